@@ -1,0 +1,5 @@
+import sys
+
+from textattack_re.cli import main
+
+sys.exit(main())

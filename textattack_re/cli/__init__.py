@@ -1,0 +1,52 @@
+"""The `textattack-re` command. Each command's file imports what is heavy only when it runs."""
+
+import argparse
+import logging
+import os
+import sys
+from importlib import import_module
+
+from textattack_re.errors import InputError, log
+from textattack_re.version import __version__
+
+_COMMANDS = ("demo", "train", "evaluate", "attack", "compare", "report", "augment", "clusters", "certify", "survey", "list", "setup")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("textattack-re", description="Attack and defend relation classifiers.", allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name in _COMMANDS:
+        module = import_module(f"{__name__}.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        module.add_flags(command)
+        command.set_defaults(run=module.run)
+    commands.add_parser("textattack", help="Run TextAttack's own command line, with our recipes registered.")
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    handler, level = logging.StreamHandler(), log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        if arguments[:1] == ["textattack"]:
+            import_module("textattack_re.ta.command").main(arguments[1:])
+        else:
+            flags = build_parser().parse_args(arguments)
+            flags.run(flags)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        print(f"textattack-re: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("textattack-re: interrupted; the same command resumes a run or a training", file=sys.stderr)
+        return 130
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
+        log.propagate = True
+    return 0

@@ -1,0 +1,19 @@
+"""Attack a model, and write a run folder. The same command resumes an interrupted run."""
+
+from argparse import ArgumentParser, Namespace
+
+import textattack_re
+from textattack_re.cli import flags, show
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", required=True, metavar="DIR", help="the run folder")
+    parser.add_argument("--recipe", metavar="R", help="ours or TextAttack's; see `list recipes` (default: re-fast)")
+    for add in (flags.add_model, flags.add_data, flags.add_edits, flags.add_search, flags.add_workers):
+        add(parser)
+
+
+def run(args: Namespace) -> None:
+    data = flags.open_data(args)
+    options = flags.given(args, "recipe", *flags.SCORING, *flags.EDITS, *flags.SEARCH, *flags.WORKERS)
+    show.run(textattack_re.attack(flags.open_model(args), data, args.out, **options))

@@ -1,0 +1,26 @@
+"""Train a small model on bundled sentences, attack it, and show the result."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from tempfile import mkdtemp
+
+import textattack_re
+from textattack_re.cli import show
+
+SENTENCES = Path(__file__).parents[1] / "demo"
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="DIR", help="where to keep the data, model and run (default: a new temporary folder)")
+
+
+def run(args: Namespace) -> None:
+    folder = Path(args.out or mkdtemp(prefix="textattack-re-demo-"))
+    print("The sentences are model-written and model-labelled, and the people and firms in them are invented.\n")
+    for name in ("train.tsv", "test.tsv"):
+        if not (folder / name).exists():
+            data = textattack_re.Dataset(SENTENCES / name)
+            data.write(folder / name, data)
+    if not (folder / "model").exists():
+        textattack_re.train(folder / "train.tsv", folder / "model", "pcnn", num_epochs=30)
+    show.run(textattack_re.attack(folder / "model", folder / "test.tsv", folder / "run"))

@@ -1,0 +1,16 @@
+"""Rebuild the report from run folders, without querying the models."""
+
+from argparse import ArgumentParser, Namespace
+
+import textattack_re
+from textattack_re.cli import flags, show
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("folders", nargs="+", metavar="DIR", help="run folders, or folders that hold them")
+    parser.add_argument("--out", required=True, metavar="F.html", help="the tables go beside it, as Markdown, LaTeX and CSV")
+    flags.add_text_metrics(parser)
+
+
+def run(args: Namespace) -> None:
+    show.report(textattack_re.report(args.folders, args.out, **flags.text_tools(args)))

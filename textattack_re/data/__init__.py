@@ -1,0 +1,1 @@
+"""Examples, edits and the file formats that hold them."""

@@ -1,0 +1,77 @@
+"""Spreads a job over Ray actors. Ray restarts a dead one and repeats its share."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from textattack_re.errors import InputError, first_line, import_extra, require_at_least
+
+_CHUNK = 64
+_CHUNKS_IN_FLIGHT = 3  # for each worker
+_RETRIES = 5
+
+
+class _Worker:
+    def __init__(self, pickled_job: bytes, threads: int | None) -> None:
+        import cloudpickle
+
+        if threads:
+            os.environ["OMP_NUM_THREADS"] = str(threads)
+        self._load, self._job = lambda: cloudpickle.loads(pickled_job), None
+
+    def run(self, chunk: list[Any]) -> list[Any]:
+        # Loading here lets a missing model reach the user as its own error, and not as a dead actor.
+        job = self._job = self._job or self._load()
+        return list(job(chunk))
+
+
+def spread(job: Callable[[Iterable[Any]], Iterable[Any]], items: Iterable[Any], workers: int = 1, ray_address: str | None = None) -> Iterator[Any]:
+    """What `job(items)` yields, in order."""
+    require_at_least(1, workers=workers)
+    if workers == 1 and ray_address is None:
+        yield from job(items)
+        return
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    ray = import_extra("ray", "ray")
+    if owns_connection := not ray.is_initialized():
+        local = {"address": "local", "num_cpus": workers, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+        try:
+            ray.init(**({"address": ray_address} if ray_address else local), logging_level="ERROR", log_to_driver=False)
+        except (ConnectionError, ValueError) as error:
+            raise InputError(f"--ray-address {ray_address}: {first_line(error)}") from error
+    try:
+        yield from _map(ray, job, iter(items), workers, None if ray_address else max(1, (os.cpu_count() or 1) // workers))
+    except ray.exceptions.RayTaskError as error:
+        if isinstance(error.cause, InputError):
+            raise error.cause from None
+        raise
+    except ray.exceptions.RayActorError as error:
+        raise InputError(f"a worker died {_RETRIES + 1} times; run the command again to resume") from error
+    finally:
+        if owns_connection:
+            ray.shutdown()
+
+
+def _map(ray: Any, job: Any, items: Iterator[Any], workers: int, threads: int | None) -> Iterator[Any]:
+    resources = ray.cluster_resources()
+    if resources.get("CPU", 0) < workers:
+        raise InputError(f"--workers {workers} is more than the cluster's {resources.get('CPU', 0):.0f} CPUs")
+    gpus = resources.get("GPU", 0)
+    actor = ray.remote(
+        num_cpus=1,
+        num_gpus=gpus and 1 / -(-workers // gpus),
+        max_restarts=_RETRIES,
+        max_task_retries=_RETRIES,
+        scheduling_strategy="SPREAD",
+    )(_Worker)
+    pickled = ray.cloudpickle.dumps(job)
+    pool = ray.util.ActorPool([actor.remote(pickled, threads) for _ in range(workers)])
+    in_flight = 0
+    for chunk in iter(lambda: list(islice(items, _CHUNK)), []):
+        pool.submit(lambda worker, part: worker.run.remote(part), chunk)
+        if (in_flight := in_flight + 1) >= _CHUNKS_IN_FLIGHT * workers:
+            yield from pool.get_next()
+            in_flight -= 1
+    while pool.has_next():
+        yield from pool.get_next()

@@ -1,0 +1,18 @@
+"""The search of Jiang et al.: from left to right, keep each word's most harmful candidate."""
+
+from textattack_re.data.example import EditSet
+from textattack_re.search.problem import NO_CANDIDATES, SUCCEEDED, TOLERANCE, Problem, Steps, first_best
+
+
+def greedy(problem: Problem) -> Steps:
+    kept: EditSet = ()
+    score = problem.start.score[0]
+    for site in problem.sites:
+        batch = [(*kept, edit) for edit in site]
+        scores = yield batch
+        if scores.success.any():
+            return SUCCEEDED
+        best = first_best(scores.score)
+        if scores.score[best] > score + TOLERANCE:
+            kept, score = batch[best], scores.score[best]
+    return NO_CANDIDATES

@@ -1,0 +1,69 @@
+"""What can be guessed about each candidate before any query."""
+
+import functools
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from textattack_re.data.example import Edit, Example
+from textattack_re.language.vectors import encoder_vectors
+from textattack_re.language.words import STOP_WORDS
+from textattack_re.search.problem import Problem
+
+_MAX_SITES = 48
+_MAX_CANDIDATES = 1200  # the searches hold a square matrix over them
+P = dict(near=3.0, far=0.3, stop=0.6)
+
+
+@dataclass
+class Candidates:
+    """The edits of a problem in one flat list."""
+
+    edits: list[Edit]
+    site: np.ndarray  # the site of each edit
+    table: np.ndarray  # (sites, widest site): positions in `edits`, padded with len(edits)
+    weight: np.ndarray  # how much each edit's position is likely to matter
+    new: np.ndarray  # unit vectors of the new words
+    old: np.ndarray  # and of the words that they replace
+
+
+def gather(problem: Problem) -> Candidates:
+    example = problem.example
+    weights = np.array([_importance(example, site[0].end - 1) for site in problem.sites])
+    chosen = np.sort(np.argsort(-weights, kind="stable")[:_MAX_SITES])
+    sites = [problem.sites[number] for number in chosen]
+    if sum(map(len, sites)) > _MAX_CANDIDATES:
+        rng, share = problem.rng(), _MAX_CANDIDATES // len(sites)
+        sites = [[site[i] for i in np.sort(rng.permutation(len(site))[:share])] for site in sites]
+    edits, sizes = [edit for site in sites for edit in site], np.array(list(map(len, sites)))
+    site = np.repeat(np.arange(len(sites)), sizes)
+    column = np.arange(sizes.max())
+    table = np.where(column < sizes[:, None], column + (sizes.cumsum() - sizes)[:, None], len(edits))
+    vectors = encoder_vectors()
+    new = vectors.unit([edit.new[-1] if edit.new else "" for edit in edits])
+    old = vectors.unit([example.tokens[site[0].end - 1] for site in sites])
+    return Candidates(edits, site, table, weights[chosen][site], new, old[site])
+
+
+def _importance(example: Example, position: int) -> float:
+    """Stands in for a parse: the root and the entities' syntactic heads mostly lie between or next to the entities."""
+    weight = P["stop"] if example.tokens[position].lower() in STOP_WORDS else 1.0
+    if not example.entities:
+        return weight
+    first, second = sorted(example.entities, key=lambda entity: entity.start)
+    distance = min(max(entity.start - position, position - entity.end + 1, 1) for entity in example.entities)
+    between = first.end <= position < second.start
+    return weight * (P["far"] + (1 - P["far"]) * np.exp((1 - distance) / (P["near"] * (2 if between else 1))))
+
+
+@functools.lru_cache(8)
+def label_vectors(labels: tuple[str, ...]) -> np.ndarray:
+    """Unit vectors of what the labels' names say; zeros for a name without words, such as "0" or "LABEL_0"."""
+    vectors = encoder_vectors()
+    rows = []
+    for label in labels:
+        words = [word for word in re.findall(r"[a-z]{3,}", label.lower()) if word not in STOP_WORDS and word != "label"]
+        total = vectors.unit(words).sum(axis=0)
+        rows.append(total / max(float(np.linalg.norm(total)), 1e-9))
+    return np.stack(rows)

@@ -1,0 +1,70 @@
+"""Runs a search within its limits and keeps its best result. Our runner and TextAttack's both drive this."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from textattack_re.data.example import EditSet, overlap
+from textattack_re.search.goal import Scores
+from textattack_re.search.problem import BUDGET_SPENT, NOTHING_TO_CHANGE, SUCCEEDED, TOLERANCE, Problem, Search, first_best
+
+
+@dataclass
+class Outcome:
+    """The success with the fewest edits, or else the attempt that came closest."""
+
+    edits: EditSet = ()
+    success: bool = False
+    score: float = -np.inf
+    queries: int = 1  # the original counts, as in TextAttack
+    reason: str = NOTHING_TO_CHANGE
+    notes: dict[str, object] = field(default_factory=dict)
+
+    def consider(self, batch: Sequence[EditSet], scores: Scores) -> None:
+        if scores.success.any():
+            edits = min((batch[i] for i in np.flatnonzero(scores.success)), key=len)
+            if not self.success or len(edits) < len(self.edits):
+                self.edits, self.success = edits, True
+        elif not self.success and scores.score.max() > self.score + TOLERANCE:
+            best = first_best(scores.score)
+            self.edits, self.score = batch[best], scores.score[best]
+
+
+def supervise(
+    search: Search, problem: Problem, budget: float, allowed: Callable[[list[EditSet]], Sequence[bool]] | None = None
+) -> Generator[list[EditSet], Scores, Outcome]:
+    """Yields only the candidates that are `allowed` and fit the budget. Each of those is one query."""
+    outcome = Outcome(score=problem.start.score[0], notes=problem.notes)
+    if not problem.sites:
+        return outcome
+    steps, limit = search(problem), problem.max_edits or len(problem.sites)
+    try:
+        batch = next(steps)
+        while True:
+            kept = [i for i, edits in enumerate(batch) if len(edits) <= limit and not overlap(edits)]
+            if allowed and kept:
+                kept = [i for i, ok in zip(kept, allowed([batch[i] for i in kept]), strict=True) if ok]
+            if over_budget := outcome.queries + len(kept) > budget:
+                kept = kept[: int(budget) - outcome.queries]
+            asked = batch if len(kept) == len(batch) else [batch[i] for i in kept]
+            scores = (yield asked) if asked else None
+            if scores is not None:
+                outcome.queries += len(asked)
+                outcome.consider(asked, scores)
+            if over_budget:
+                outcome.reason = BUDGET_SPENT
+                break
+            batch = steps.send(scores if scores is not None and asked is batch else _spread(scores, kept, len(batch)))
+    except StopIteration as stop:
+        outcome.reason = stop.value
+    if outcome.success:
+        outcome.reason = SUCCEEDED
+    return outcome
+
+
+def _spread(scores: Scores | None, kept: list[int], count: int) -> Scores:
+    spread = Scores(np.full(count, -np.inf), np.full(count, -np.inf), np.zeros(count, bool))
+    for target, values in zip(spread, scores or (), strict=False):
+        target[kept] = values
+    return spread

@@ -1,0 +1,120 @@
+"""Our recipes as TextAttack `AttackRecipe` classes."""
+
+import argparse
+from typing import Any, ClassVar
+
+from textattack import Attack
+from textattack.attack_recipes import AttackRecipe
+from textattack.models.wrappers import ModelWrapper
+
+from textattack_re.runs.recipes import SearchPlan
+from textattack_re.runs.settings import DEFAULT_SEED, Settings
+from textattack_re.ta.constraints import EntitiesUnchanged, SentenceSimilarity
+from textattack_re.ta.goal import RelationGoal
+from textattack_re.ta.search import RelationSearch
+from textattack_re.ta.transformation import RelationTransformation
+
+
+class _Recipe(AttackRecipe):
+    name: ClassVar[str]
+
+    @classmethod
+    def build(cls, model_wrapper: ModelWrapper, **settings: Any) -> Attack:
+        """`settings` are the flags of `textattack-re attack` with underscores, such as `max_edits=2`."""
+        chosen = Settings.of(recipe=cls.name, **settings)
+        plan = SearchPlan.of(chosen)
+        goal = RelationGoal(model_wrapper, chosen.goal, chosen.target_label, chosen.no_relation_label, query_budget=chosen.query_budget or float("inf"))
+        constraints = [] if cls.name == "re-entity-swap" else [EntitiesUnchanged()]
+        if cls.name == "re-strict":
+            constraints.append(SentenceSimilarity())
+        search = RelationSearch(plan.name, plan.seed, plan.max_edits, plan.max_combinations)
+        return Attack(goal, constraints, RelationTransformation(cls.name, **settings), search)
+
+    @classmethod
+    def from_command_line(cls, model_wrapper: ModelWrapper, **settings: Any) -> Attack:
+        """As `build`, and with the flags that TextAttack's command line does not pass on to a recipe."""
+        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+        parser.add_argument("--random-seed", type=int, default=DEFAULT_SEED)
+        parser.add_argument("--model-batch-size", type=int, default=32)
+        flags, _ = parser.parse_known_args()
+        attack = cls.build(model_wrapper, **{"random_seed": flags.random_seed, **settings})
+        attack.goal_function.batch_size = flags.model_batch_size
+        return attack
+
+
+class JiangNV(_Recipe):
+    """Jiang et al., "Misleading Relation Classifiers by Substituting Words in Texts", on nouns and verbs.
+
+    Unlike their program, it changes a preceding article to fit, and never keeps a substitution that helps the model.
+    """
+
+    name = "jiang-nv"
+
+
+class JiangNVR(_Recipe):
+    """`JiangNV`, with adverbs."""
+
+    name = "jiang-nvr"
+
+
+class JiangNVJ(_Recipe):
+    """`JiangNV`, with adjectives."""
+
+    name = "jiang-nvj"
+
+
+class JiangNVJR(_Recipe):
+    """`JiangNV`, with adjectives and adverbs."""
+
+    name = "jiang-nvjr"
+
+
+class REFast(_Recipe):
+    """The edits of `JiangNVJR`, found with few queries."""
+
+    name = "re-fast"
+
+
+class REGradient(_Recipe):
+    """Ranks candidates by the model's gradient."""
+
+    name = "re-gradient"
+
+
+class REHardLabel(_Recipe):
+    """Sees only the predicted label."""
+
+    name = "re-hard-label"
+
+
+class REStrict(_Recipe):
+    """Only substitutions that a reader would accept."""
+
+    name = "re-strict"
+
+
+class RETypo(_Recipe):
+    """RobEn's typos, outside the entities."""
+
+    name = "re-typo"
+
+
+class REEntitySwap(_Recipe):
+    """Swaps the entities for other names from the `RelationDataset` under attack."""
+
+    name = "re-entity-swap"
+
+
+class REWorstCase(_Recipe):
+    """Several searches in turn, and every combination where they are few enough."""
+
+    name = "re-worst-case"
+
+
+class REClusterAware(_Recipe):
+    """Knows the clusters of a defended model."""
+
+    name = "re-cluster-aware"
+
+
+RECIPE_CLASSES = {recipe.name: recipe for recipe in _Recipe.__subclasses__()}

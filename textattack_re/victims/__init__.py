@@ -1,0 +1,1 @@
+"""Models under attack: our own, adapters for others, and training."""

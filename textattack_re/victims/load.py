@@ -1,0 +1,163 @@
+"""Finds out what kind of model a name or an object is, and loads it."""
+
+import functools
+import hashlib
+import importlib.util
+import os
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from textattack_re.defense.clusters import Clusters, as_clusters
+from textattack_re.errors import InputError, first_line, reject_unused, require_at_least
+from textattack_re.files import PathLike, hash_files, read_json
+from textattack_re.victims import folder
+from textattack_re.victims.marking import check_marking
+from textattack_re.victims.model import Model
+from textattack_re.victims.text_models import Sklearn, Wrapped
+
+_OPENNRE_NAME = re.compile(r"wiki80_cnn_softmax|(wiki80|tacred)_bert(entity)?_softmax")
+_IN_FILE = re.compile(r"(.+\.py)(?::(\w+))?")
+
+
+def load_model(
+    model: Any,
+    *,
+    clusters: Clusters | PathLike | None = None,
+    labels: Sequence[str] | PathLike | None = None,
+    entity_marking: str | None = None,
+    base: str | None = None,
+    max_length: int | None = None,
+    device: str | None = None,
+    batch_size: int | None = None,
+) -> Model:
+    """Load a folder from `train`, a Hugging Face or OpenNRE model, `file.py:name`, or a live object.
+
+    `labels` names the outputs of a model that does not: a list, or a JSON file with a list or a rel2id object.
+    `base` and `max_length` describe an OpenNRE checkpoint. An option that the model has no use for is refused.
+    """
+    require_at_least(1, max_length=max_length, model_batch_size=batch_size)
+    given = {"labels": read_labels(labels), "entity_marking": entity_marking, "base": base, "max_length": max_length, "device": device}
+    options = dict(given)
+    if isinstance(model, Model):
+        loaded = replace(model, reload=None)
+    elif isinstance(model, str | os.PathLike):
+        loaded = _load_named(os.fspath(model), options)
+        loaded.reload = functools.partial(load_model, _absolute(os.fspath(model)), clusters=as_clusters(clusters), batch_size=batch_size, **given)  # type: ignore[arg-type]
+    else:
+        loaded = Model(_adapt(model, options), type(model).__name__)
+    reject_unused(f"with the model {loaded.name}", **options)
+    if clusters is not None:
+        if loaded.clusters is not None:
+            raise InputError(f"{loaded.name} has clusters of its own, so --clusters cannot be used")
+        loaded.clusters = as_clusters(clusters)
+    loaded.batch_size = batch_size or loaded.batch_size
+    loaded.options = loaded.options | {name: value for name, value in given.items() if value is not None and name != "device"}
+    return loaded
+
+
+def as_model(model: Any) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
+def read_labels(labels: Sequence[str] | PathLike | None) -> list[str] | None:
+    if not isinstance(labels, str | os.PathLike):
+        return None if labels is None else list(map(str, labels))
+    content = read_json(labels)
+    if isinstance(content, dict) and set(map(str, content.values())) == set(map(str, range(len(content)))):
+        return sorted(content, key=lambda name: int(content[name]))
+    if not isinstance(content, list):
+        raise InputError(f"{labels}: expected a list of labels, or an object from label to 0, 1, 2, ...")
+    return list(map(str, content))
+
+
+def _absolute(name: str) -> str:
+    """Workers may start in another folder."""
+    match = _IN_FILE.fullmatch(name)
+    return os.path.abspath(name) if Path(match[1] if match else name).exists() else name
+
+
+def _load_named(name: str, options: dict[str, Any]) -> Model:
+    """Takes the options that it uses out of `options`."""
+    path = Path(name)
+    if match := _IN_FILE.fullmatch(name):
+        found = _from_file(Path(match[1]), match[2] or "model")
+        if isinstance(found, Model):
+            return replace(found, name=name)
+        return Model(_adapt(found, options), name, hash_files(match[1]) + f":{match[2] or 'model'}")
+    if (path / folder.CONFIG).exists():
+        stored = Clusters.load(path / folder.CLUSTERS) if folder.read_config(path).get("clusters") else None
+        return Model(folder.load(path, options.pop("device")), name, hash_files(path), stored)
+    if path.is_file() or (_OPENNRE_NAME.fullmatch(name) and not path.exists()):
+        return _load_opennre(name, options)
+    if not (path / "config.json").exists() and (path.exists() or not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name)):
+        raise InputError(f"{name}: " + ("this folder holds no model" if path.exists() else "no such model"))
+    from textattack_re.victims.huggingface import HuggingFace
+
+    network, tokenizer = HuggingFace.fetch(name)
+    revision = hash_files(path) if path.exists() else hashlib.sha256(f"{name} {network.config._commit_hash}".encode()).hexdigest()
+    return Model(_adapt((network, tokenizer), options, place=True), name, revision)
+
+
+def _load_opennre(name: str, options: dict[str, Any]) -> Model:
+    from textattack_re.victims import opennre
+    from textattack_re.victims.network import pick_device
+
+    path, labels, base, max_length = Path(name), options.pop("labels"), options.pop("base"), options.pop("max_length")
+    if not path.exists():
+        path, label_file, base_path = opennre.pretrained_files(name)
+        labels, base = labels or read_labels(label_file), base or str(base_path)
+        max_length = max_length or (None if "cnn" in name else 80)
+    elif labels is None:
+        if len(beside := list(path.parent.glob("*rel2id.json"))) != 1:
+            raise InputError(f"{name}: if this is an OpenNRE checkpoint, name its rel2id file with --labels")
+        labels = read_labels(beside[0])
+    masked = options["entity_marking"] == "masks" and bool(options.pop("entity_marking"))
+    network = opennre.from_checkpoint(path, labels, base, max_length, masked)
+    return Model(network.to(pick_device(options.pop("device"))).eval(), name, hash_files(path))
+
+
+def _from_file(path: Path, attribute: str) -> Any:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    spec: Any = importlib.util.spec_from_file_location(f"_user_model_{hash_files(path)[:12]}", path)
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.insert(0, str(path.parent.resolve()))  # as for a script, the file can import its neighbours
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        raise InputError(f"{path} failed to load: {first_line(error)}") from error
+    finally:
+        sys.path.remove(str(path.parent.resolve()))
+    if not hasattr(module, attribute):
+        raise InputError(f"{path} defines no {attribute!r}; write --model {path}:NAME")
+    return getattr(module, attribute)
+
+
+def _adapt(model: Any, options: dict[str, Any], place: bool = False) -> Any:
+    """Types are told by name, so that no library is imported to rule it out."""
+    kinds = {kind.__name__ for kind in type(model).__mro__}
+    if "RelationModelWrapper" in kinds:
+        return model.model
+    if "SoftmaxNN" in kinds:
+        from textattack_re.victims.opennre import OpenNre
+
+        return OpenNre(model)
+    if kinds & {"HuggingFaceModelWrapper", "TextClassificationPipeline"}:
+        model = (model.model, model.tokenizer)
+    if isinstance(model, tuple) and len(model) == 2:
+        from textattack_re.victims.huggingface import HuggingFace
+        from textattack_re.victims.network import pick_device
+
+        marking = check_marking(options.pop("entity_marking"))
+        network = HuggingFace(model[0], model[1], options.pop("labels"), marking, options.pop("max_length")).eval()
+        return network.to(pick_device(options.pop("device"))) if place else network
+    if kinds & {"ModelWrapper", "BaseEstimator"}:
+        adapter = Wrapped if "ModelWrapper" in kinds else Sklearn
+        return adapter(model, options.pop("labels"), check_marking(options.pop("entity_marking")))
+    if isinstance(model, type) or not callable(model) or not hasattr(model, "labels"):
+        raise InputError(f"{model!r:.60} is not a model: it must have `labels`, and be callable with a list of examples")
+    return model

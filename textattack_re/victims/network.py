@@ -1,0 +1,58 @@
+"""What models that run on torch share: scoring, gradients and the choice of device."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from textattack_re.data.example import Example
+from textattack_re.errors import InputError, first_line
+
+
+def pick_device(name: str | None) -> torch.device:
+    if name is None:
+        name = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    try:
+        return torch.zeros(1, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise InputError(f"--device {name} cannot be used: {first_line(error)}") from error
+
+
+def log_odds_gradient(embedding: torch.nn.Module, logits_of: Callable[[], torch.Tensor], label: int) -> np.ndarray:
+    """The gradient of one example's log-odds at the output of `embedding`; shape (inputs, dimensions)."""
+    outputs: list[torch.Tensor] = []
+
+    def capture(_module: Any, _inputs: Any, output: torch.Tensor) -> torch.Tensor:
+        outputs.append(output.detach().requires_grad_())
+        return outputs[-1].clone()
+
+    with embedding.register_forward_hook(capture), torch.enable_grad():
+        logits = logits_of()[0]
+        odds = logits[label] - torch.cat([logits[:label], logits[label + 1 :]]).logsumexp(0)
+        (gradient,) = torch.autograd.grad(odds, outputs[0])
+    return gradient.reshape(-1, gradient.shape[-1]).cpu().numpy()
+
+
+class Network(torch.nn.Module, ABC):
+    """A `Victim` made of `prepare`, which turns examples into tensors, and `forward`, which gives logits."""
+
+    labels: list[str]
+    batch_size: int
+
+    @abstractmethod
+    def prepare(self, examples: Sequence[Example]) -> tuple[np.ndarray, ...]: ...
+
+    def tensors(self, examples: Sequence[Example]) -> list[torch.Tensor]:
+        device = next(self.parameters()).device
+        return [torch.from_numpy(array).to(device) for array in self.prepare(examples)]
+
+    def logits(self, examples: Sequence[Example]) -> torch.Tensor:
+        return self.forward(*self.tensors(examples))
+
+    def __call__(self, *inputs: Any) -> Any:
+        if isinstance(inputs[0], torch.Tensor):  # torch's exporter calls a module with its tensors
+            return super().__call__(*inputs)
+        with torch.inference_mode():
+            return self.logits(inputs[0]).cpu().double().softmax(dim=1).numpy()

@@ -1,0 +1,99 @@
+"""The piecewise convolutional network of Zeng et al. 2015, over frozen word vectors."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from safetensors.numpy import load_file, save_file
+from tokenizers import Tokenizer
+from torch import nn
+
+from textattack_re.data.example import Example
+from textattack_re.errors import ExampleError
+from textattack_re.language.vectors import WordVectors
+from textattack_re.victims.network import Network, log_odds_gradient
+from textattack_re.victims.window import crop, window
+
+_MAX_DISTANCE = 30
+_POSITION_SIZE = 16
+_PIECES = 5  # pooled apart: head, tail, and the context before, between and after them
+
+
+class Pcnn(Network):
+    batch_size = 128
+
+    def __init__(self, labels: Sequence[str], vectors: WordVectors, max_length: int = 256, filters: int = 230) -> None:
+        super().__init__()
+        self.labels, self.vectors, self.max_length = list(labels), vectors, max_length
+        self.words = nn.Dropout(0.1)
+        self.head_distance = nn.Embedding(2 * _MAX_DISTANCE + 1, _POSITION_SIZE)
+        self.tail_distance = nn.Embedding(2 * _MAX_DISTANCE + 1, _POSITION_SIZE)
+        self.convolution = nn.Linear(3 * (vectors.table.shape[1] + 2 * _POSITION_SIZE), filters)
+        self.classifier = nn.Sequential(nn.Dropout(0.5), nn.Linear(_PIECES * filters, len(labels)))
+
+    def _window(self, example: Example) -> tuple[int, int]:
+        return window(example, [1] * len(example.tokens), self.max_length)
+
+    def prepare(self, examples: Sequence[Example]) -> tuple[np.ndarray, ...]:
+        """The batch as one sequence, with no padding: vectors, distances, neighbours and pooling segments."""
+        examples = [e if len(e.tokens) <= self.max_length else crop(e, *self._window(e)) for e in examples]
+        shapes = np.array([(len(e.tokens), *e.head[:2], *e.tail[:2]) for e in examples if e.head and e.tail])
+        if len(shapes) != len(examples):
+            raise ExampleError("the PCNN needs two entities")
+        lengths = shapes[:, 0]
+        length, head_start, head_end, tail_start, tail_end = np.repeat(shapes, lengths, axis=0).T
+        place = np.arange(len(length))
+        position = place - np.repeat(lengths.cumsum() - lengths, lengths)
+
+        def distance(start: np.ndarray, end: np.ndarray) -> np.ndarray:
+            signed = np.minimum(position - start, 0) + np.maximum(position - end + 1, 0)
+            return signed.clip(-_MAX_DISTANCE, _MAX_DISTANCE) + _MAX_DISTANCE
+
+        outside = len(place)  # a row of zeros follows the last token
+        left, right = np.where(position > 0, place - 1, outside), np.where(position < length - 1, place + 1, outside)
+        to_head, to_tail = distance(head_start, head_end), distance(tail_start, tail_end)
+        context = 2 + (to_head > _MAX_DISTANCE).astype(int) + (to_tail > _MAX_DISTANCE)
+        piece = np.where(to_head == _MAX_DISTANCE, 0, np.where(to_tail == _MAX_DISTANCE, 1, context))
+        segment = _PIECES * np.repeat(np.arange(len(examples)), lengths) + piece
+        return (
+            self.vectors(list(chain.from_iterable(example.tokens for example in examples))),
+            to_head,
+            to_tail,
+            np.stack([left, place, right], axis=1),
+            segment,
+            lengths,
+        )
+
+    def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
+        words, to_head, to_tail, neighbours, segment, lengths = inputs
+        tokens = torch.cat([self.words(words), self.head_distance(to_head), self.tail_distance(to_tail)], dim=1)
+        trigrams = nn.functional.embedding(neighbours, nn.functional.pad(tokens, (0, 0, 0, 1))).flatten(1)
+        features = self.convolution(trigrams)
+        # Pooling starts from zeros, which is also the ReLU.
+        pooled = features.new_zeros(_PIECES * len(lengths), features.shape[1])
+        pooled = pooled.scatter_reduce(0, segment[:, None].expand_as(features), features, "amax")
+        return self.classifier(pooled.view(len(lengths), -1))
+
+    def word_gradients(self, example: Example, label: int) -> np.ndarray:
+        start, end = self._window(example)
+        gradient = log_odds_gradient(self.words, lambda: self.logits([example]), label)
+        return np.pad(gradient, ((start, len(example.tokens) - end), (0, 0)))
+
+    def word_vectors(self, words: Sequence[str]) -> np.ndarray:
+        return self.vectors(words)
+
+    def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
+        return [{"params": self.parameters(), "lr": learning_rate, "weight_decay": 0.3}]
+
+    def save_assets(self, folder: Path) -> dict[str, Any]:
+        self.vectors.tokenizer.save(str(folder / "tokenizer.json"))
+        save_file({"table": np.ascontiguousarray(self.vectors.table)}, folder / "vectors.safetensors")
+        return {"max_length": self.max_length, "filters": self.convolution.out_features}
+
+    @classmethod
+    def from_assets(cls, folder: Path, labels: Sequence[str], settings: dict[str, Any]) -> "Pcnn":
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        return cls(labels, WordVectors(tokenizer, load_file(folder / "vectors.safetensors")["table"]), **settings)
