@@ -18,8 +18,8 @@ from textattack_re.language.plausibility import Stage
 from textattack_re.language.strict import Strict
 from textattack_re.language.synonyms import Synonyms
 
-SHORTLIST, SHORTLIST_ODDS, KEEP = 12, -2.0, 8
-PER_WORD = 2.15  # the threshold aims a little above the 2 that are required
+SHORTLIST, SHORTLIST_ODDS, KEEP = 10, -1.6, 8
+PER_WORD = 2.35  # the threshold aims a little above the 2 that are required
 
 
 class Word(NamedTuple):
@@ -38,7 +38,11 @@ def describe(target, source):
         if found and found.candidates:
             candidates = list(found.candidates)
             full = plausibility.context_features(example.tokens, position, tag, range(len(candidates)))
-            kept = [] if source.is_fixed(example, position, tag) else source.keeping_preposition(example, position, candidates)
+            kept = (
+                []
+                if source.is_fixed(example, position, tag)
+                else source.keeping_preposition(example, position, candidates)
+            )
             accepted = np.array([option.lemma in target.accepted for option in candidates])
             return Word(target.context, word, found.features, full, accepted, np.array([c in kept for c in candidates]))
     return None
@@ -78,7 +82,9 @@ def main():
     for training, held_out in GroupKFold(10).split(words, groups=[word.lemma for word in words]):
         stages = fit([words[i] for i in training], len(targets) * len(training) / len(words))
         results += [words[i].accepted[row] for i in held_out for row in offered(words[i], *stages)]
-    print(f"re-strict, cross-validated: {len(results) / len(targets):.2f} for each word, {np.mean(results):.1%} accepted")
+    print(
+        f"re-strict, cross-validated: {len(results) / len(targets):.2f} for each word, {np.mean(results):.1%} accepted"
+    )
 
     results = []
     for target in targets:

@@ -12,6 +12,10 @@ class InputError(ValueError):
     """Bad data, model or settings. The command line prints the message and exits with 2."""
 
 
+class CannotRun(InputError):
+    """A recipe lacks something that it needs. `compare` goes on with the others."""
+
+
 class ExampleError(ValueError):
     """One example cannot be read or scored. Whoever catches it knows the file and the line."""
 

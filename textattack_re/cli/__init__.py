@@ -9,11 +9,26 @@ from importlib import import_module
 from textattack_re.errors import InputError, log
 from textattack_re.version import __version__
 
-_COMMANDS = ("demo", "train", "evaluate", "attack", "compare", "report", "augment", "clusters", "certify", "survey", "list", "setup")
+_COMMANDS = (
+    "demo",
+    "train",
+    "evaluate",
+    "attack",
+    "compare",
+    "report",
+    "augment",
+    "clusters",
+    "certify",
+    "survey",
+    "list",
+    "setup",
+)
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("textattack-re", description="Attack and defend relation classifiers.", allow_abbrev=False)
+    parser = argparse.ArgumentParser(
+        "textattack-re", description="Attack and defend relation classifiers.", allow_abbrev=False
+    )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name in _COMMANDS:

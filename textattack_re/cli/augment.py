@@ -11,7 +11,11 @@ _OPTIONS = ("recipe", "transformations_per_example", "pct_words_to_swap", "balan
 def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", required=True, metavar="F", help="the new file")
-    add("--recipe", metavar="R", help="whose edits: re-strict (default), jiang-nv and its kin, re-typo or re-entity-swap")
+    add(
+        "--recipe",
+        metavar="R",
+        help="whose edits: re-strict (default), jiang-nv and its kin, re-typo or re-entity-swap",
+    )
     add("--transformations-per-example", type=int, metavar="N", help="variants of each example (default: 2)")
     add("--pct-words-to-swap", type=float, metavar="P", help="the share of words to change, from 0 to 1 (default: 0.1)")
     add("--balance", action="store_true", help="make up to ten times as many for rare relations")
@@ -22,7 +26,9 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    counts = textattack_re.augment(flags.open_data(args), args.out, **flags.given(args, *_OPTIONS, *flags.EDITS, *flags.WORKERS))
+    counts = textattack_re.augment(
+        flags.open_data(args), args.out, **flags.given(args, *_OPTIONS, *flags.EDITS, *flags.WORKERS)
+    )
     print(f"wrote {counts['written']} new examples to {args.out}")
     print(f"{counts['nothing_to_change']} of {counts['examples']} examples had nothing to change")
     if counts["invalid"]:

@@ -7,9 +7,13 @@ from textattack_re.cli import flags, show
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("--recipe", required=True, nargs="+", action="extend", metavar="R", help="whose edits, all at once")
+    parser.add_argument(
+        "--recipe", required=True, nargs="+", action="extend", metavar="R", help="whose edits, all at once"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON")
-    parser.add_argument("--out", metavar="DIR", help="keep every example's record in this run folder, and resume from it")
+    parser.add_argument(
+        "--out", metavar="DIR", help="keep every example's record in this run folder, and resume from it"
+    )
     for add in (flags.add_limits, flags.add_model, flags.add_data, flags.add_edits, flags.add_workers):
         add(parser)
 
@@ -24,7 +28,12 @@ def run(args: Namespace) -> None:
         return
     for found in result["counter_examples"]:
         note = " (a check on the whole sentence would refuse this one)" * found["refused_by_sentence_check"]
-        lines = (f"{found['prediction_before']} → {found['prediction_after']}{note}", f"- {found['original']}", f"+ {found['perturbed']}", "")
+        lines = (
+            f"{found['prediction_before']} → {found['prediction_after']}{note}",
+            f"- {found['original']}",
+            f"+ {found['perturbed']}",
+            "",
+        )
         print(*map(show.printable, lines), sep="\n")
     show.table(
         [

@@ -6,16 +6,37 @@ import textattack_re
 from textattack_re.cli import flags, show
 from textattack_re.files import refuse_overwriting
 
-_OPTIONS = ("method", "against", "links", "gamma", "synonyms_per_sense", "exclude_stop_words", "min_similarity", "vocabulary_size")
+_OPTIONS = (
+    "method",
+    "against",
+    "links",
+    "gamma",
+    "max_cluster_share",
+    "synonyms_per_sense",
+    "exclude_stop_words",
+    "min_similarity",
+    "vocabulary_size",
+)
 
 
 def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", required=True, metavar="F", help="the clusters file; compressed unless it ends in .json")
     add("--method", choices=("agglomerative", "components"), help="default: agglomerative")
-    add("--against", nargs="+", action="extend", metavar="R", help="link words by these recipes' edits (default: re-strict re-typo)")
-    add("--links", choices=("synonyms", "typos", "both"), help="or by plain WordNet synonyms (the default for components) or typos")
+    add(
+        "--against",
+        nargs="+",
+        action="extend",
+        metavar="R",
+        help="link words by these recipes' edits (default: re-strict re-typo)",
+    )
+    add(
+        "--links",
+        choices=("synonyms", "typos", "both"),
+        help="or by plain WordNet synonyms (the default for components) or typos",
+    )
     add("--gamma", type=float, help="from 0, for stability alone, to 1, for fidelity alone (default: by the links)")
+    add("--max-cluster-share", type=float, metavar="P", help="the most of the content-word tokens in one cluster")
     add("--synonyms-per-sense", type=int, metavar="N", help="link at most N synonyms of each sense")
     add("--exclude-stop-words", action="store_true", help="give TextFooler's stop words no synonym links")
     add("--min-similarity", type=float, metavar="COSINE", help="link only synonyms with word vectors this similar")

@@ -7,8 +7,12 @@ from textattack_re.cli import flags, show
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("--out", required=True, metavar="DIR", help="gets a run folder for each model and recipe, and report.html")
-    parser.add_argument("--recipe", nargs="+", action="extend", metavar="R", help="default: jiang-nv re-fast re-strict pwws")
+    parser.add_argument(
+        "--out", required=True, metavar="DIR", help="gets a run folder for each model and recipe, and report.html"
+    )
+    parser.add_argument(
+        "--recipe", nargs="+", action="extend", metavar="R", help="default: jiang-nv re-fast re-strict pwws"
+    )
     flags.add_model(parser, several=True)
     for add in (flags.add_data, flags.add_edits, flags.add_search, flags.add_text_metrics, flags.add_workers):
         add(parser)

@@ -11,7 +11,9 @@ SENTENCES = Path(__file__).parents[1] / "demo"
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("--out", metavar="DIR", help="where to keep the data, model and run (default: a new temporary folder)")
+    parser.add_argument(
+        "--out", metavar="DIR", help="where to keep the data, model and run (default: a new temporary folder)"
+    )
 
 
 def run(args: Namespace) -> None:

@@ -20,7 +20,10 @@ def run(args: Namespace) -> None:
         show.as_json(result)
         return
     columns = ("precision", "recall", "f1")
-    rows = [(name, row["examples"], *(show.percent(row[key]) for key in columns)) for name, row in result["relations"].items()]
+    rows = [
+        (name, row["examples"], *(show.percent(row[key]) for key in columns))
+        for name, row in result["relations"].items()
+    ]
     show.table(rows, ("label", "examples", "precision", "recall", "F1"))
     without = f" (without {result['no_relation_label']})" if result["no_relation_label"] else ""
     names = {"accuracy": "accuracy", "micro_f1": f"micro F1{without}", "macro_f1": f"macro F1{without}"}

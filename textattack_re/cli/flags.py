@@ -8,7 +8,17 @@ from textattack_re.runs.settings import DEFAULT_SEED
 DATA = ("format", "text_column", "pair_column", "label_column", "split", "skip_invalid")
 MODEL = ("clusters", "labels", "entity_marking", "base", "max_length", "device")
 EDITS = ("word_classes", "forbidden_words", "protected_words", "tagger", "random_seed")
-SEARCH = ("goal", "target_label", "query_budget", "search", "max_edits", "max_combinations", "word_vectors", "sentence_encoder", "engine")
+SEARCH = (
+    "goal",
+    "target_label",
+    "query_budget",
+    "search",
+    "max_edits",
+    "max_combinations",
+    "word_vectors",
+    "sentence_encoder",
+    "engine",
+)
 SCORING = ("num_examples", "no_relation_label")
 WORKERS = ("workers", "ray_address")
 
@@ -19,7 +29,9 @@ def given(flags: Namespace, *names: str) -> dict[str, Any]:
 
 def add_data(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("data").add_argument
-    add("--data", required=True, metavar="F", help="a file, or a Hugging Face data set's folder or name[:configuration]")
+    add(
+        "--data", required=True, metavar="F", help="a file, or a Hugging Face data set's folder or name[:configuration]"
+    )
     add("--format", help="override the detected format; see `list formats`")
     add("--text-column", metavar="NAME", help="the column or field with the text")
     add("--pair-column", metavar="NAME", help="the one with a pair's second text")
@@ -40,14 +52,27 @@ def add_model(parser: ArgumentParser, several: bool = False) -> None:
     add("--model", required=True, metavar="M", help=kinds, **({"nargs": "+", "action": "extend"} if several else {}))  # type: ignore[arg-type]
     add("--clusters", metavar="F", help="put the defence in front of the model")
     add("--labels", metavar="F", help="a JSON list or rel2id file that names the model's outputs")
-    add("--entity-marking", metavar="HOW", help="for a text model: tags (default), bracketed-tags, brackets, glyphs, typed, masks or none")
+    add(
+        "--entity-marking",
+        metavar="HOW",
+        help="for a text model: tags (default), bracketed-tags, brackets, glyphs, typed, masks or none",
+    )
     add("--base", help="for an OpenNRE checkpoint: its BERT model, or a CNN's word2id file")
-    add("--max-length", type=int, metavar="N", help="for an OpenNRE or Hugging Face model: the word pieces that it reads")
+    add(
+        "--max-length",
+        type=int,
+        metavar="N",
+        help="for an OpenNRE or Hugging Face model: the word pieces that it reads",
+    )
     add("--device", help="default: cuda or mps if present, else cpu")
     add("--model-batch-size", type=int, metavar="N", help="the most examples in one call to the model")
     add = parser.add_argument_group("scoring").add_argument
     add("--num-examples", "-n", type=int, metavar="N", help="take only the first N examples")
-    add("--no-relation-label", metavar="LABEL", help="the label that F1 leaves out (default: no_relation, Other, NA and the like)")
+    add(
+        "--no-relation-label",
+        metavar="LABEL",
+        help="the label that F1 leaves out (default: no_relation, Other, NA and the like)",
+    )
 
 
 def open_model(flags: Namespace, name: str | None = None) -> Any:
@@ -59,7 +84,12 @@ def open_model(flags: Namespace, name: str | None = None) -> Any:
 def add_edits(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("edits").add_argument
     add("--word-classes", metavar="NVJR", help="any of nouns (N), verbs (V), adjectives (J) and adverbs (R)")
-    add("--forbidden-words", nargs="*", metavar="LEMMA", help="replace the list of linking and auxiliary verbs that stay")
+    add(
+        "--forbidden-words",
+        nargs="*",
+        metavar="LEMMA",
+        help="replace the list of linking and auxiliary verbs that stay",
+    )
     add("--protected-words", nargs="+", metavar="WORD", help="more words that never change")
     add("--tagger", help="packaged (default), or nltk for NLTK's own data")
     add("--random-seed", type=int, metavar="S", help=f"default: {DEFAULT_SEED}")
@@ -67,7 +97,9 @@ def add_edits(parser: ArgumentParser) -> None:
 
 def add_limits(parser: ArgumentParser) -> None:
     parser.add_argument("--max-edits", type=int, metavar="N", help="change at most N positions")
-    parser.add_argument("--max-combinations", type=int, metavar="N", help="enumerate at most N combinations (default: 10000)")
+    parser.add_argument(
+        "--max-combinations", type=int, metavar="N", help="enumerate at most N combinations (default: 10000)"
+    )
 
 
 def add_search(parser: ArgumentParser) -> None:
@@ -91,11 +123,17 @@ def add_workers(parser: ArgumentParser) -> None:
 def add_text_metrics(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("text metrics").add_argument
     add("--perplexity-model", metavar="NAME", help="default: openai-community/gpt2")
-    add("--similarity-model", metavar="NAME", help="a sentence-transformers model (default: MiniLM), or USE's URL or folder")
+    add(
+        "--similarity-model",
+        metavar="NAME",
+        help="a sentence-transformers model (default: MiniLM), or USE's URL or folder",
+    )
     add("--languagetool", metavar="URL", help='a LanguageTool server, or "local" (default: Harper, offline)')
     add("--spacy-model", metavar="NAME", help="a spaCy model or folder, for the dependency analysis")
     add("--no-text-metrics", action="store_true", help="leave out perplexity, similarity and grammar")
 
 
 def text_tools(flags: Namespace) -> dict[str, Any]:
-    return given(flags, "perplexity_model", "similarity_model", "languagetool", "spacy_model") | {"text_metrics": not flags.no_text_metrics}
+    return given(flags, "perplexity_model", "similarity_model", "languagetool", "spacy_model") | {
+        "text_metrics": not flags.no_text_metrics
+    }

@@ -8,7 +8,9 @@ from textattack_re.cli import flags, show
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("folders", nargs="+", metavar="DIR", help="run folders, or folders that hold them")
-    parser.add_argument("--out", required=True, metavar="F.html", help="the tables go beside it, as Markdown, LaTeX and CSV")
+    parser.add_argument(
+        "--out", required=True, metavar="F.html", help="the tables go beside it, as Markdown, LaTeX and CSV"
+    )
     flags.add_text_metrics(parser)
 
 

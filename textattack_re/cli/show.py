@@ -57,7 +57,9 @@ def run(finished: Any) -> None:
 
     console, summary = _console(), finished.summary
     for record in islice((record for record in finished.records() if record["status"] == "success"), _SHOWN):
-        before, after = (f"{record[f'prediction_{when}']} ({record[f'confidence_{when}']:.0%})" for when in ("before", "after"))
+        before, after = (
+            f"{record[f'prediction_{when}']} ({record[f'confidence_{when}']:.0%})" for when in ("before", "after")
+        )
         console.print(Text(printable(f"{before} → {after}"), "bold"))
         for sign, parts in zip("-+", highlight(record, marked=True), strict=True):
             styled = ((printable(text), " ".join(_STYLES[role] for role in roles.split())) for text, roles in parts)
@@ -66,10 +68,17 @@ def run(finished: Any) -> None:
     interval, queries = summary["attack_success_interval"], summary["mean_queries"]
     rows = [
         ("recipe", summary["recipe"] + "".join(f" (stand-in: {note})" for note in summary["stand_ins"])),
-        ("succeeded / failed / skipped / errors", " / ".join(str(summary[k]) for k in ("successes", "failures", "skipped", "errors"))),
+        (
+            "succeeded / failed / skipped / errors",
+            " / ".join(str(summary[k]) for k in ("successes", "failures", "skipped", "errors")),
+        ),
         ("accuracy", percent(summary["accuracy"])),
         ("accuracy under attack", percent(summary["accuracy_under_attack"])),
-        ("attack success rate", percent(summary["attack_success_rate"]) + (" (95% interval {:.1%} to {:.1%})".format(*interval) if interval else "")),
+        (
+            "attack success rate",
+            percent(summary["attack_success_rate"])
+            + (" (95% interval {:.1%} to {:.1%})".format(*interval) if interval else ""),
+        ),
         ("mean queries", "n/a" if queries is None else f"{queries:.1f}"),
         ("tokens changed", percent(summary["word_modification_rate"])),
     ]

@@ -7,7 +7,9 @@ from textattack_re.cli import flags, show
 
 def add_flags(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
-    add = actions.add_parser("make", help="write survey.html for the raters, and key.json for you", allow_abbrev=False).add_argument
+    add = actions.add_parser(
+        "make", help="write survey.html for the raters, and key.json for you", allow_abbrev=False
+    ).add_argument
     add("folders", nargs="+", metavar="DIR", help="run folders, or folders that hold them")
     add("--out", required=True, metavar="DIR")
     add("--num-examples", type=int, metavar="N", help="sentences in each questionnaire (default: 30)")
@@ -29,8 +31,17 @@ def run(args: Namespace) -> None:
     if args.json:
         show.as_json(result)
         return
-    rows = [(name, row["answers"], f"{row['mean']:.2f}", show.percent(row["at_least_3"])) for name, row in result["ratings"].items()]
+    rows = [
+        (name, row["answers"], f"{row['mean']:.2f}", show.percent(row["at_least_3"]))
+        for name, row in result["ratings"].items()
+    ]
     show.table(rows, ("attack", "ratings", "mean (0 to 5)", "3 or more"))
-    show.table([(name, row["answers"], show.percent(row["correct"])) for name, row in result["relations"].items()], ("attack", "choices", "correct"))
-    agreement = [(f"Krippendorff's alpha, {part}", "n/a" if alpha is None else f"{alpha:.2f}") for part, alpha in result["agreement"].items()]
+    show.table(
+        [(name, row["answers"], show.percent(row["correct"])) for name, row in result["relations"].items()],
+        ("attack", "choices", "correct"),
+    )
+    agreement = [
+        (f"Krippendorff's alpha, {part}", "n/a" if alpha is None else f"{alpha:.2f}")
+        for part, alpha in result["agreement"].items()
+    ]
     show.table([("raters", result["raters"]), *agreement])

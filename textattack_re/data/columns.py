@@ -17,7 +17,18 @@ _PAIRS = (
     ("question1", "question2"),
     ("question", "sentence"),
 )
-_LABEL = ("relation", "label", "goldlabel", "labels", "relationtype", "rel", "quality", "class", "target", "isduplicate")
+_LABEL = (
+    "relation",
+    "label",
+    "goldlabel",
+    "labels",
+    "relationtype",
+    "rel",
+    "quality",
+    "class",
+    "target",
+    "isduplicate",
+)
 
 
 def find(names: Iterable[str], *wanted: str) -> str | None:

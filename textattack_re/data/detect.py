@@ -52,7 +52,9 @@ def detect_schema(container: Container, name: str, format: str | None, columns: 
     fixed: dict[str, Schema] = {"opennre": OpenNre(), "tacred": Tacred(), "fewrel": FewRel()}
     kind = format or Counter(map(_kind_of, sample)).most_common(1)[0][0]
     if kind in fixed:
-        reject_unused(f"with {kind} rows", text_column=columns.text, pair_column=columns.pair, label_column=columns.label)
+        reject_unused(
+            f"with {kind} rows", text_column=columns.text, pair_column=columns.pair, label_column=columns.label
+        )
         return kind, fixed[kind]
     names = list(dict.fromkeys(key for row in sample for key in row))
     found = columns.require(names, name)
@@ -76,4 +78,6 @@ def _kind_of(row: Fields) -> str:
         return "tacred"
     if isinstance(row.get("h"), list):
         return "fewrel"
-    return "opennre" if isinstance(row.get("h") or row.get("t"), dict) or isinstance(row.get("token"), list) else "plain"
+    return (
+        "opennre" if isinstance(row.get("h") or row.get("t"), dict) or isinstance(row.get("token"), list) else "plain"
+    )

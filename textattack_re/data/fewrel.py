@@ -16,7 +16,9 @@ class FewRel(Schema):
         label = read_label(fields.get("relation"))
         example = Example(read_tokens(fields), head, tail, label, mentions=(*more_heads, *more_tails))
         # A FewRel name may be a synonym of its mention, so it is neither checked nor passed on as `name`.
-        head_ids, tail_ids = ({"id": fields[key][1], "name": example.surface(span)} for key, span in (("h", head), ("t", tail)))
+        head_ids, tail_ids = (
+            {"id": fields[key][1], "name": example.surface(span)} for key, span in (("h", head), ("t", tail))
+        )
         return attach(example, fields, ("h", "t", "relation"), head_ids, tail_ids)
 
     def changes(self, fields: Fields, before: Example, after: Example) -> Fields:

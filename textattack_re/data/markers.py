@@ -42,7 +42,9 @@ def parse(text: str, label: str | None = None, style: Markers | None = None) -> 
 def _locate_tags(text: str, opener: str, closer: str) -> list[tuple[int, int]]:
     for marker in (opener, closer):
         if (count := text.count(marker)) != 1:
-            raise ExampleError(f"the marker {marker} is " + (f"ambiguous: it occurs {count} times" if count else "missing"))
+            raise ExampleError(
+                f"the marker {marker} is " + (f"ambiguous: it occurs {count} times" if count else "missing")
+            )
     start, end = text.index(opener), text.index(closer)
     if end < start:
         raise ExampleError(f"the marker {closer} comes before {opener}")

@@ -30,7 +30,9 @@ class Tacred(Schema):
             if "stanford_head" in changed:  # counted from 1, with 0 for the root
                 moved = {origin + 1: position + 1 for position, origin in enumerate(origins)}
                 heads = map(read_offset, changed["stanford_head"])
-                changed["stanford_head"] = [next((moved[h] for h in range(head, 0, -1) if h in moved), 0) for head in heads]
+                changed["stanford_head"] = [
+                    next((moved[h] for h in range(head, 0, -1) if h in moved), 0) for head in heads
+                ]
         for role, (start, end, _) in zip(_ROLES, after.entities, strict=True):
             changed |= {f"{role}_start": start, f"{role}_end": end - 1}
             if old := changed.get(f"{role}_pst"):  # each token's distance from the entity

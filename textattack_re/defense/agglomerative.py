@@ -7,16 +7,18 @@ from collections.abc import Iterable
 import numpy as np
 
 from textattack_re.defense.graph import Graph
+from textattack_re.language.words import STOP_WORDS
 
 _VECTORISE_FROM = 24  # words; below that, numpy's overhead is the larger cost
 
 
 class _Cluster:
-    __slots__ = ("loss", "mass", "members", "neighbours", "reached_by", "squares", "version", "weights")
+    __slots__ = ("content", "loss", "mass", "members", "neighbours", "reached_by", "squares", "version", "weights")
 
-    def __init__(self, word: int, frequency: float) -> None:
+    def __init__(self, word: int, frequency: float, content: float) -> None:
         self.members = [word]
         self.weights = np.array([frequency])
+        self.content = content  # its share of all content-word tokens
         self.mass, self.squares, self.loss = frequency, frequency**2, 0.0
         self.reached_by: set[int] = set()  # positions in `Graph.reach`
         self.neighbours: set[int] = set()
@@ -37,10 +39,12 @@ def _joint_loss(first: _Cluster, second: _Cluster) -> float:
 
 
 class _Merger:
-    def __init__(self, graph: Graph, gamma: float) -> None:
-        self.gamma = gamma
+    def __init__(self, graph: Graph, gamma: float, max_share: float) -> None:
+        self.gamma, self.max_share = gamma, max_share
+        content = graph.frequency * [word not in STOP_WORDS for word in graph.words]
+        shares = zip(graph.frequency.tolist(), (content / (content.sum() or 1)).tolist(), strict=True)
         self.use_weight = [weight for weight, _ in graph.reach]
-        self.clusters = {word: _Cluster(word, frequency) for word, frequency in enumerate(graph.frequency.tolist())}
+        self.clusters = {word: _Cluster(word, *share) for word, share in enumerate(shares)}
         for use, (_, words) in enumerate(graph.reach):
             self.clusters[words[0]].neighbours.update(words[1:])
             for word in words:
@@ -54,6 +58,8 @@ class _Merger:
         first = self.clusters[key]
         for other in others:
             second = self.clusters[other]
+            if first.content + second.content > self.max_share + 1e-9:
+                continue
             steadier = math.fsum(map(self.use_weight.__getitem__, first.reached_by & second.reached_by))
             change = self.gamma * (_joint_loss(first, second) - first.loss - second.loss) - (1 - self.gamma) * steadier
             if change < 0:
@@ -66,6 +72,7 @@ class _Merger:
         kept.loss = _joint_loss(kept, gone)
         kept.members += gone.members
         kept.weights = np.concatenate([kept.weights, gone.weights])
+        kept.content += gone.content
         kept.mass += gone.mass
         kept.squares += gone.squares
         kept.reached_by |= gone.reached_by
@@ -94,9 +101,13 @@ class _Merger:
         return any_merge
 
 
-def agglomerate(graph: Graph, gamma: float) -> list[int]:
-    """For each word, the commonest word of its cluster. No merge of two linked clusters would improve the result."""
-    merger = _Merger(graph, gamma)
+def agglomerate(graph: Graph, gamma: float, max_share: float = 1.0) -> list[int]:
+    """For each word, the commonest word of its cluster. No merge of two linked clusters would improve the result.
+
+    A word in a large cluster has lost all its fidelity, so large clusters merge almost free of cost and the objective
+    alone ends in one. `max_share` stops that: no merge may gather more than that share of the content-word tokens.
+    """
+    merger = _Merger(graph, gamma, max_share)
     while merger.sweep():
         pass
     representatives = np.zeros(len(graph.words), int)

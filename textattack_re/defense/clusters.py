@@ -40,7 +40,9 @@ class Clusters:
     or else the mask. Without, it stays as it is.
     """
 
-    def __init__(self, words: Sequence[str], representatives: Sequence[int], typos: bool, settings: Mapping[str, Any]) -> None:
+    def __init__(
+        self, words: Sequence[str], representatives: Sequence[int], typos: bool, settings: Mapping[str, Any]
+    ) -> None:
         self._content = {
             "format_version": FORMAT_VERSION,
             "settings": dict(settings),
@@ -73,7 +75,7 @@ class Clusters:
             return word
         encoded = self._representative.get(lower)
         if encoded is None:
-            encoded = self._resolve_typo(lower) if self._typos and lower.isalpha() else lower
+            encoded = self._resolve_typo(lower) if self._typos else lower
         # Only the first letter's case is kept, because no edit changes it.
         return encoded[0].upper() + encoded[1:] if word[0].isupper() else encoded
 
@@ -135,7 +137,9 @@ def distinct_edits(clusters: Clusters, example: Example, sites: Sites) -> Sites:
         for edit in site:
             change: object = edit
             if edit[:2] not in entities and len(edit.new) == edit.end - edit.start:
-                change = tuple([(i, new) for i, new in enumerate(map(encode, edit.new), edit.start) if new != before[i]])
+                change = tuple(
+                    [(i, new) for i, new in enumerate(map(encode, edit.new), edit.start) if new != before[i]]
+                )
             # Of two edits with one effect the narrower stays, since it leaves the article free for an edit of its own.
             if change and (change not in kept or edit.start > kept[change].start):
                 kept[change] = edit

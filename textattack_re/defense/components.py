@@ -16,7 +16,9 @@ def components(graph: Graph) -> list[int]:
     """For each word, the commonest word of its component."""
     edges = np.array([(words[0], other) for _, words in graph.reach for other in words[1:]], int).reshape(-1, 2)
     size = len(graph.words)
-    _, labels = connected_components(coo_array((np.ones(len(edges), bool), tuple(edges.T)), (size, size)), directed=False)
+    _, labels = connected_components(
+        coo_array((np.ones(len(edges), bool), tuple(edges.T)), (size, size)), directed=False
+    )
     return np.unique(labels, return_index=True)[1][labels].tolist()
 
 

@@ -36,7 +36,15 @@ def count_uses(examples: Iterable[Example]) -> Counter[tuple[str, str]]:
     return uses
 
 
-def build_graph(uses: Counter[tuple[str, str]], size: int, links: Links | None, typos: bool, leave_out: Collection[str] = ()) -> Graph:
+def build_graph(
+    uses: Counter[tuple[str, str]],
+    size: int,
+    links: Links | None,
+    typos: bool,
+    leave_out: Collection[str] = (),
+    link_weight: float = 1.0,
+) -> Graph:
+    """`link_weight` says how much instability under `links` counts, beside instability under typos."""
     weights: dict[tuple[str, str], float] = defaultdict(float)
     general = [item for item in get_frequency_dict("en").items() if is_plain(item[0])][:size]
     for word, frequency in general:
@@ -49,20 +57,22 @@ def build_graph(uses: Counter[tuple[str, str]], size: int, links: Links | None, 
     frequencies: dict[str, float] = defaultdict(float)
     for (word, _), weight in weights.items():
         frequencies[word] += weight
-    targets = {use: [w for w in links(*use) if w not in leave_out] for use in weights if links and use[0] not in leave_out}
+    targets = {
+        use: [w for w in links(*use) if w not in leave_out] for use in weights if links and use[0] not in leave_out
+    }
     rarest = _RARE_SHARE * min(frequencies.values(), default=1.0)
     for word in (word for found in targets.values() for word in found):
         frequencies.setdefault(word, rarest)
 
     words = sorted(frequencies, key=lambda word: (-frequencies[word], word))
     number = {word: position for position, word in enumerate(words)}
-    by_typo = _typo_reach(words) if typos else {}
-    reach = []
-    for use, weight in weights.items():
-        own = number[use[0]]
-        reached = list(dict.fromkeys([own, *map(number.__getitem__, targets.get(use, ())), *by_typo.get(own, ())]))
-        if len(reached) > 1:
-            reach.append((weight, reached))
+    reach = [
+        (link_weight * weights[use], [number[use[0]], *map(number.__getitem__, found)])
+        for use, found in targets.items()
+    ]
+    if typos:
+        reach += [(frequencies[words[own]], [own, *others]) for own, others in _typo_reach(words).items()]
+    reach = [(weight, distinct) for weight, reached in reach if len(distinct := list(dict.fromkeys(reached))) > 1]
     return Graph(words, np.array([frequencies[word] for word in words]), reach)
 
 
@@ -86,5 +96,7 @@ def _typo_reach(words: Sequence[str]) -> dict[int, list[int]]:
     for members in groups.values():
         owner = {words[number]: number for number in members}
         for number in members:  # commonest first, so the first to claim a string owns it
-            reach[number] = sorted({owner.setdefault(typo, number) for typo in all_typos(words[number]) if typo not in excluded})
+            reach[number] = sorted(
+                {owner.setdefault(typo, number) for typo in all_typos(words[number]) if typo not in excluded}
+            )
     return reach

@@ -60,7 +60,11 @@ def _tables(wordnet: Any, counts: dict[tuple[str, str, int], int]) -> dict[str, 
             senses = [[offset, counts.get((name, word_class, offset), 0)] for offset in offsets]
             forms = inflection.inflect(name, word_class)
             entries[f"lemma {word_class} {name}"] = [senses, forms, inflection.article(name)]
-            if name in listed or has_offensive_stem(name) or (offsets[0] in rude and not any(count for _, count in senses[1:])):
+            if (
+                name in listed
+                or has_offensive_stem(name)
+                or (offsets[0] in rude and not any(count for _, count in senses[1:]))
+            ):
                 blocked.update([name, *forms.values()])
             for form in forms.values():
                 ruled[form, word_class].append(name)
@@ -81,7 +85,9 @@ def build(database: Path) -> None:
         entries = _tables(_Reader(str(folder), None), _tag_counts(folder))
     with closing(sqlite3.connect(database)) as connection, connection:
         connection.execute("create table entries (key text primary key, value text) without rowid")
-        connection.executemany("insert into entries values (?, ?)", ((k, json.dumps(entries[k])) for k in sorted(entries)))
+        connection.executemany(
+            "insert into entries values (?, ?)", ((k, json.dumps(entries[k])) for k in sorted(entries))
+        )
 
 
 if __name__ == "__main__":

@@ -32,8 +32,14 @@ class _MaskedModel:
         """The last layer, and where each token starts in it. One text at a time, so that no batch sways a result."""
         import torch
 
-        groups = [[self.tokenizer.mask_token_id] if i == hidden else self.pieces(token) for i, token in enumerate(tokens)]
-        ids = [self.tokenizer.cls_token_id, *(piece for group in groups for piece in group), self.tokenizer.sep_token_id]
+        groups = [
+            [self.tokenizer.mask_token_id] if i == hidden else self.pieces(token) for i, token in enumerate(tokens)
+        ]
+        ids = [
+            self.tokenizer.cls_token_id,
+            *(piece for group in groups for piece in group),
+            self.tokenizer.sep_token_id,
+        ]
         with torch.inference_mode():
             states = self.model.distilbert(torch.tensor([ids]))[0][0]
             states = self.model.vocab_layer_norm(self.model.activation(self.model.vocab_transform(states)))
@@ -79,6 +85,8 @@ def similarities(text: str, others: Sequence[str]) -> np.ndarray:
     if len(_embeddings) > 10_000:
         _embeddings.clear()
     if missing := [each for each in dict.fromkeys([text, *others]) if each not in _embeddings]:
-        vectors = sentence_model().encode(list(map(encodable, missing)), normalize_embeddings=True, show_progress_bar=False)
+        vectors = sentence_model().encode(
+            list(map(encodable, missing)), normalize_embeddings=True, show_progress_bar=False
+        )
         _embeddings.update(zip(missing, vectors, strict=True))
     return np.array([_embeddings[other] @ _embeddings[text] for other in others]).round(4)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from textattack_re.data.example import Edit, Example, Sites, overlap
-from textattack_re.errors import InputError
+from textattack_re.errors import CannotRun
 from textattack_re.language.protection import is_placeholder
 from textattack_re.language.source import EditSource
 
@@ -40,7 +40,7 @@ class EntityNames(EditSource):
                     insort(pool, name)
                     del pool[_POOL:]
         if not any(self._pools.values()):
-            raise InputError("re-entity-swap needs data with entities that are not masked, to take names from")
+            raise CannotRun("re-entity-swap needs data with entities that are not masked, to take names from")
 
     def sites(self, example: Example) -> Sites:
         spans = [Edit(start, end, example.tokens[start:end]) for start, end, _ in example.entities]
@@ -53,5 +53,7 @@ class EntityNames(EditSource):
             names = [name for name in self._pools[_kind(example, role)] if " ".join(name[1]).lower() not in taken]
             chosen = [] if any(map(is_placeholder, span.new)) else rng.sample(names, min(len(names), _TRIED))
             taken.update(" ".join(tokens).lower() for _, tokens, _ in chosen)  # head and tail never get the same name
-            sites.append([Edit(span.start, span.end, tokens, gaps if example.gaps else None) for _, tokens, gaps in chosen])
+            sites.append(
+                [Edit(span.start, span.end, tokens, gaps if example.gaps else None) for _, tokens, gaps in chosen]
+            )
         return sorted(filter(None, sites), key=lambda site: site[0].start)

@@ -16,7 +16,9 @@ _MORE = (
     "squaw half-breed halfbreed half-caste midget cripple spastic mongol mongolism mongoloid retardation hottentot "
     "kaffir kafir sodomite sodomize sodomise harlot strumpet trollop slattern faggoting fagot pickaninny piccaninny"
 )
-_STEM = re.compile(r"fuck|shit(?!ta)|cunt|nigg(?!l)|whore|^slut|bitch|prickteas|cocksuck|fornicat|^ball-b(?:uster|reaker)")
+_STEM = re.compile(
+    r"fuck|shit(?!ta)|cunt|nigg(?!l)|whore|^slut|bitch|prickteas|cocksuck|fornicat|^ball-b(?:uster|reaker)"
+)
 # Everyday words that the list, which was made for chat rooms, also holds.
 _HARMLESS = "kill god pot weed organ oral fat stroke strip thrust slave slope screw hemp opium vodka virgin womb urine rum murder erect facial sniper shrimp"
 

@@ -50,7 +50,9 @@ def options(word: str, word_tag: str) -> Options:
                 frames = set(synset.frames.get(name, ()))
                 for lemma in related.words:
                     if _zipf(lemma) >= _MIN_ZIPF and (not frames or frames & set(related.frames.get(lemma, frames))):
-                        ties[lemma][kind, :, sense] = np.maximum(ties[lemma][kind, :, sense], [1, _sense_share(word_class, lemma, other)])
+                        ties[lemma][kind, :, sense] = np.maximum(
+                            ties[lemma][kind, :, sense], [1, _sense_share(word_class, lemma, other)]
+                        )
     candidates = inflect_all(ties, word, word_tag)
     offsets, shares = [offset for offset, _ in senses], _shares(senses)
     if not candidates:
@@ -66,7 +68,10 @@ def options(word: str, word_tag: str) -> Options:
         zipf,
         (zipf - 4.5) ** 2,
         [np.log(len(lexicon.senses(word_class, option.lemma))) for option in candidates],
-        np.tile([_zipf(name), np.log(len(senses)), np.log(len(candidates)), *(word_class == c for c in "nva")], (len(candidates), 1)),
+        np.tile(
+            [_zipf(name), np.log(len(senses)), np.log(len(candidates)), *(word_class == c for c in "nva")],
+            (len(candidates), 1),
+        ),
     ]
     in_sense = np.sqrt(tied[:, :, 1]).transpose(0, 2, 1) @ np.array([1.0, 0.4, 0.4])
     return Options(candidates, np.column_stack(columns), offsets, shares, in_sense)
@@ -100,7 +105,9 @@ def context_features(tokens: tuple[str, ...], position: int, word_tag: str, chos
     found = options(word, word_tag)
     # The word's sense here: its usual senses, weighted by how well their glosses match the words around it.
     around = _topic([token.lower() for token in tokens[max(0, position - 12) : position + 13] if token.lower() != word])
-    likely = found.sense_shares * np.exp(_GLOSS_SHARPNESS * np.array([_gloss_topic(word_class, s) @ around for s in found.senses]))
+    likely = found.sense_shares * np.exp(
+        _GLOSS_SHARPNESS * np.array([_gloss_topic(word_class, s) @ around for s in found.senses])
+    )
     logits = context.fit(tokens, position, [word, *(option.form for option in found.candidates)])
     own, others = logits[0], logits[1:]
     columns = [

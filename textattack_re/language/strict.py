@@ -10,9 +10,11 @@ from textattack_re.language.synonyms import Candidate, Synonyms
 from textattack_re.language.tagging import tag
 
 MIN_SIMILARITY = 0.85
-_PARTICLES = frozenset("up down out off away back apart aside forth".split())
+_PARTICLES = frozenset(["up", "down", "out", "off", "away", "back", "apart", "aside", "forth"])
 # These give the agent, the place or the time, and can follow any verb.
-_FREE_PREPOSITIONS = frozenset("by in at during after before since until between because while if".split())
+_FREE_PREPOSITIONS = frozenset(
+    ["by", "in", "at", "during", "after", "before", "since", "until", "between", "because", "while", "if"]
+)
 _PREPOSITION_SLACK = 4.0  # in logits of the masked model, below the original verb
 
 
@@ -32,7 +34,9 @@ class Strict(Synonyms):
         rows = first.select(found.features)
         if not rows or self.is_fixed(example, position, word_tag):
             return []
-        chosen = [found.candidates[rows[row]] for row in second.select(context_features(tokens, position, word_tag, rows))]
+        chosen = [
+            found.candidates[rows[row]] for row in second.select(context_features(tokens, position, word_tag, rows))
+        ]
         return self.keeping_preposition(example, position, chosen)
 
     def is_fixed(self, example: Example, position: int, word_tag: str) -> bool:
@@ -46,7 +50,11 @@ class Strict(Synonyms):
             if is_verb and after[1:] and after[1] in _PARTICLES and lexicon.is_phrase(name, after[1]):  # "set it up"
                 return True
             for left, right in ((1, 0), (0, 1), (1, 1), (2, 0), (0, 2)):
-                if left <= len(before) and right <= len(after) and lexicon.is_phrase(*before[len(before) - left :], name, *after[:right]):
+                if (
+                    left <= len(before)
+                    and right <= len(after)
+                    and lexicon.is_phrase(*before[len(before) - left :], name, *after[:right])
+                ):
                     return True
         verbs = lexicon.lemmas_of(before[-1], "VBD") if before else []
         return any(lexicon.is_phrase(verb, lower[here]) for verb in verbs)  # "took place"
@@ -57,7 +65,9 @@ class Strict(Synonyms):
         governs = tags[position].startswith("V") and tags[position + 1 : position + 2] in (["IN"], ["TO"])
         if not chosen or not governs or (preposition := tokens[position + 1].lower()) in _FREE_PREPOSITIONS:
             return chosen
-        own, *others = context.fit(tokens, position, [tokens[position], *(option.form for option in chosen)], masked=True)
+        own, *others = context.fit(
+            tokens, position, [tokens[position], *(option.form for option in chosen)], masked=True
+        )
         return [
             option
             for option, logit in zip(chosen, others, strict=True)

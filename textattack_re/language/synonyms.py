@@ -14,6 +14,7 @@ from textattack_re.language.tagging import tag
 from textattack_re.language.words import FORBIDDEN, is_plain, match_case
 
 LETTERS = dict(zip("NVJR", "nvar", strict=True))  # the paper's letters, and WordNet's
+_MAX_DEEP = 64
 _OPENERS = frozenset(["", '"', "'", "“", "‘", "``", "(", "["])
 
 
@@ -35,14 +36,25 @@ def inflect_all(names: Iterable[str], word: str, word_tag: str) -> tuple[Candida
 
 
 @functools.lru_cache(1 << 13)
-def candidates(word: str, word_tag: str) -> tuple[Candidate, ...]:
-    """For a lower-case word: the synonyms of each sense in WordNet's order, and then the hyponyms."""
+def candidates(word: str, word_tag: str, deep: bool = False) -> tuple[Candidate, ...]:
+    """For a lower-case word: the synonyms of each sense in WordNet's order, and then the hyponyms.
+
+    `deep` appends some from the next level down, which for an adjective means those of all its senses.
+    """
     word_class = CLASS_OF_TAG[word_tag]
     offsets = [offset for name in lexicon.lemmas_of(word, word_tag) for offset, _ in lexicon.senses(word_class, name)]
     synsets = [lexicon.synset(word_class, offset) for offset in offsets]
-    parents = synsets[:1] if word_class == "a" else synsets
-    synsets += [lexicon.synset(word_class, offset) for parent in parents for offset in parent.narrower]
-    return inflect_all((name for synset in synsets for name in synset.words), word, word_tag)
+
+    def below(parents: Sequence[lexicon.Synset]) -> list[lexicon.Synset]:
+        return [lexicon.synset(word_class, offset) for parent in parents for offset in parent.narrower]
+
+    hyponyms = below(synsets[:1] if word_class == "a" else synsets)
+    names = [name for synset in synsets + hyponyms for name in synset.words]
+    if deep:
+        further = [synset.words[0] for synset in below(synsets) + below(hyponyms) if synset.words]
+        further = [name for name in dict.fromkeys(further) if name not in names]
+        names += further[:: len(further) // _MAX_DEEP + 1]
+    return inflect_all(names, word, word_tag)
 
 
 @dataclass(frozen=True)
@@ -51,11 +63,15 @@ class Synonyms(EditSource):
     forbidden: Collection[str] = FORBIDDEN
     protected: Collection[str] = ()
     tagger: str = "packaged"
+    deep: bool = False
 
     def allows(self, word: str, word_tag: str) -> bool:
-        if CLASS_OF_TAG.get(word_tag) not in map(LETTERS.get, self.word_classes):
+        # A single letter is a unit or a symbol, as in "m/s".
+        if len(word) < 2 or CLASS_OF_TAG.get(word_tag) not in map(LETTERS.get, self.word_classes):
             return False
-        return not any(name in self.forbidden or name in self.protected for name in (word, *lexicon.lemmas_of(word, word_tag)))
+        return not any(
+            name in self.forbidden or name in self.protected for name in (word, *lexicon.lemmas_of(word, word_tag))
+        )
 
     def eligible(self, example: Example, locked: Collection[int]) -> Iterator[tuple[int, str, str]]:
         """Position, lower-case word and tag of each word that may be replaced."""
@@ -66,7 +82,7 @@ class Synonyms(EditSource):
 
     def possible(self, word: str, word_tag: str) -> Sequence[Candidate]:
         """All that can replace a word, in any context."""
-        return candidates(word, word_tag)
+        return candidates(word, word_tag, self.deep)
 
     def fitting(self, example: Example, position: int, word_tag: str) -> Sequence[Candidate]:
         return self.possible(example.tokens[position].lower(), word_tag)
@@ -84,7 +100,9 @@ class Synonyms(EditSource):
         word_tag = next((word_tag for each, _, word_tag in self.eligible(example, locked) if each == position), None)
         return self._edits(example, position, self.fitting(example, position, word_tag), locked) if word_tag else []
 
-    def _edits(self, example: Example, position: int, options: Sequence[Candidate], locked: Collection[int]) -> list[Edit]:
+    def _edits(
+        self, example: Example, position: int, options: Sequence[Candidate], locked: Collection[int]
+    ) -> list[Edit]:
         word, start = example.tokens[position], _article_before(example, position)
         cased = [c.form if word.islower() else match_case(c.form, word) for c in options]
         if start is None:

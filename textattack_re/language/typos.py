@@ -1,7 +1,7 @@
 """RobEn's typos: one insertion, deletion, substitution or swap that leaves the first and last letter."""
 
 import functools
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from string import ascii_lowercase
 
@@ -25,7 +25,11 @@ def all_typos(word: str, letters: str = ascii_lowercase) -> list[str]:
         *[word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in inner[:-1]],
         *[word[:i] + word[i + 1 :] for i in inner],
         *[left + letter + right for left, right in [(word[:i], word[i + 1 :]) for i in inner] for letter in letters],
-        *[left + letter + right for left, right in [(word[:i], word[i:]) for i in range(1, len(word))] for letter in letters],
+        *[
+            left + letter + right
+            for left, right in [(word[:i], word[i:]) for i in range(1, len(word))]
+            for letter in letters
+        ],
     ]
 
 
@@ -43,13 +47,21 @@ def typos(word: str) -> tuple[str, ...]:
     return tuple(typo for typo in found if typo.lower() != lower and typo.lower() not in excluded)
 
 
+@functools.lru_cache(1 << 15)
+def _distinct(word: str, encode: Callable[[str], str]) -> tuple[str, ...]:
+    first: dict[str, str] = {}
+    for typo in typos(word):
+        first.setdefault(encode(typo), typo)
+    return tuple(first.values())
+
+
 @dataclass(frozen=True)
 class Typos(EditSource):
     protected: Collection[str] = ()
-
-    def positions(self, example: Example) -> list[int]:
-        return editable_positions(example, entity_positions(example), self.protected)
+    encode: Callable[[str], str] | None = None  # with it, only one typo is listed for each encoding
 
     def sites(self, example: Example) -> Sites:
-        sites = ([Edit(i, i + 1, (typo,)) for typo in typos(example.tokens[i])] for i in self.positions(example))
+        listed = functools.partial(_distinct, encode=self.encode) if self.encode else typos
+        positions = editable_positions(example, entity_positions(example), self.protected)
+        sites = ([Edit(i, i + 1, (typo,)) for typo in listed(example.tokens[i])] for i in positions)
         return [site for site in sites if site]

@@ -47,6 +47,10 @@ class WordVectors:
                 row = self._rows[word] = len(self._rows)
                 self._matrix[row] = self.table[pieces].sum(axis=0) / max(len(pieces), 1)
 
+    def is_common(self, word: str) -> bool:
+        """Whether the table has the word in one piece."""
+        return self.tokenizer.token_to_id(word.lower()) is not None
+
     def unit(self, words: Sequence[str]) -> np.ndarray:
         vectors = self(words)
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)

@@ -12,12 +12,12 @@ from typing import Any
 from textattack_re.data.dataset import Census, Dataset, as_dataset, census, entries
 from textattack_re.data.example import Example
 from textattack_re.data.opennre import from_row
-from textattack_re.errors import InputError, log, require_at_least
+from textattack_re.errors import CannotRun, InputError, log, require_at_least
 from textattack_re.files import PathLike, hash_files, write_json
 from textattack_re.runs import run_folder
 from textattack_re.runs.jobs import Job, attack_job
 from textattack_re.runs.progress import track
-from textattack_re.runs.records import ERROR, RAISED, Record, prediction
+from textattack_re.runs.records import ATTACK_RAISED, ERROR, RAISED, Record, prediction
 from textattack_re.runs.run_folder import Run
 from textattack_re.runs.scoring import Tally
 from textattack_re.runs.settings import Settings
@@ -62,7 +62,9 @@ def attack(
     return run_job(job, dataset, found, Path(out), engine, workers, ray_address)
 
 
-def run_job(job: Job, data: Dataset, found: Census, out: Path, engine: str, workers: int, ray_address: str | None) -> Run:
+def run_job(
+    job: Job, data: Dataset, found: Census, out: Path, engine: str, workers: int, ray_address: str | None
+) -> Run:
     model, run = job.model, Run(out)
     settings = asdict(job.settings)
     identity = {
@@ -98,15 +100,29 @@ def run_job(job: Job, data: Dataset, found: Census, out: Path, engine: str, work
             write_json(out / run_folder.MANIFEST, manifest)
         summary = Tally(run.records(), model.labels, job.settings.no_relation_label).attack_summary()
         summary["warnings"] += job.warnings()
-        origin = {"recipe": job.settings.recipe, "model": model.name, "data": data.name, "seed": job.settings.random_seed}
-        timing = {"seconds": manifest["seconds"], "model_seconds": manifest["model_seconds"] if workers == 1 and not ray_address else None}
+        origin = {
+            "recipe": job.settings.recipe,
+            "model": model.name,
+            "data": data.name,
+            "seed": job.settings.random_seed,
+        }
+        timing = {
+            "seconds": manifest["seconds"],
+            "model_seconds": manifest["model_seconds"] if workers == 1 and not ray_address else None,
+        }
         details = {"stand_ins": job.stand_ins, **timing, **manifest["identity"], "versions": manifest["versions"]}
-        write_json(out / run_folder.SUMMARY, {"format_version": run_folder.FORMAT_VERSION, **origin, **summary, **details})
+        write_json(
+            out / run_folder.SUMMARY, {"format_version": run_folder.FORMAT_VERSION, **origin, **summary, **details}
+        )
     return run
 
 
 def _versions() -> dict[str, str]:
-    return {"textattack-re": __version__, "python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
+    return {
+        "textattack-re": __version__,
+        "python": platform.python_version(),
+        **{name: version(name) for name in _PACKAGES},
+    }
 
 
 def _spot_check(run: Run, model: Model) -> None:
@@ -116,7 +132,9 @@ def _spot_check(run: Run, model: Model) -> None:
     for record, row in zip(records, model(originals), strict=True):
         label, confidence = prediction(model.labels, row)
         if abs(confidence - record["confidence_before"]) > 0.01 or label != record["prediction_before"]:
-            raise InputError(f"{run.folder} was started with another model: its prediction for example {record['index']} has changed")
+            raise InputError(
+                f"{run.folder} was started with another model: its prediction for example {record['index']} has changed"
+            )
 
 
 def stop_if_broken(records: Iterable[Record], any_done: bool = False) -> Iterator[Record]:
@@ -133,5 +151,7 @@ def stop_if_broken(records: Iterable[Record], any_done: bool = False) -> Iterato
             yield from (*held, record)
             held = []
     if held and not any_done:
-        raise InputError(f"stopped after {len(held)} errors in a row: {held[0]['reason']}")
+        # In TextAttack's code the fault may be a resource that one recipe lacks, and not the model.
+        kind = CannotRun if held[0]["reason"].startswith(ATTACK_RAISED) else InputError
+        raise kind(f"stopped after {len(held)} errors in a row: {held[0]['reason']}")
     yield from held

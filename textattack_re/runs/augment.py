@@ -90,7 +90,9 @@ def augment(
     chosen, dataset = Settings.of(recipe=recipe, **settings), as_dataset(data)
     refuse_overwriting(out, dataset.name)
     if Path(out).is_dir() or (Path(out).exists() and not overwrite):
-        raise InputError(f"{out} exists; " + ("a file name is needed" if Path(out).is_dir() else "pass --overwrite to replace it"))
+        raise InputError(
+            f"{out} exists; " + ("a file name is needed" if Path(out).is_dir() else "pass --overwrite to replace it")
+        )
     labels, ids = Counter[str | None](), _Ids()
 
     def note(example: Example) -> None:

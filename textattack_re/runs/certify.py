@@ -19,7 +19,7 @@ from textattack_re.language.source import Union
 from textattack_re.runs.attack import run_job
 from textattack_re.runs.jobs import SearchJob
 from textattack_re.runs.pool import Session
-from textattack_re.runs.recipes import edit_source
+from textattack_re.runs.recipes import edit_source, for_enumeration
 from textattack_re.runs.records import FAILED, SUCCESS
 from textattack_re.runs.scoring import Tally, classification_scores, ratio
 from textattack_re.runs.settings import Settings
@@ -64,11 +64,13 @@ def certify(
     An example with more than `max_combinations` encodings is not certified, so the figure is a lower bound.
     With `out`, every example's record is kept in that run folder, and an interrupted run resumes.
     """
-    reject_unused("with certify", **{name: settings.get(name) for name in ("search", "query_budget", "goal", "target_label")})
+    reject_unused(
+        "with certify", **{name: settings.get(name) for name in ("search", "query_budget", "goal", "target_label")}
+    )
     names = [recipes] if isinstance(recipes, str) else recipes
     chosen, dataset = Settings.of(**settings | {"recipe": "+".join(names), "search": "exhaustive"}), as_dataset(data)
     source, victim = edit_source(chosen, dataset), as_model(model)
-    job = _CertifyJob(victim, chosen, source if isinstance(source, Union) else Union([source]))
+    job = _CertifyJob(victim, chosen, for_enumeration(source, victim.clusters))
     found = census(dataset, victim.labels, num_examples)
     with tempfile.TemporaryDirectory() as scratch:
         run = run_job(job, dataset, found, Path(out or scratch), EXACT, workers, ray_address)
@@ -78,7 +80,13 @@ def certify(
             counts["refused"] += record.get("refused_by_sentence_check", False)
             if record["status"] == SUCCESS and len(shown) < _SHOWN:
                 texts = {key: mark(from_row(record[key])) for key in ("original", "perturbed")}
-                shown.append(texts | {key: record[key] for key in ("index", "prediction_before", "prediction_after", "refused_by_sentence_check")})
+                shown.append(
+                    texts
+                    | {
+                        key: record[key]
+                        for key in ("index", "prediction_before", "prediction_after", "refused_by_sentence_check")
+                    }
+                )
     clean = classification_scores(tally.before, tally.no_relation)
     return {
         "recipes": list(names),

@@ -23,8 +23,9 @@ from textattack_re.runs.settings import Settings
 METHODS = ("agglomerative", "components")
 LINKS = ("synonyms", "typos", "both")
 _DEFAULT_AGAINST = ("re-strict", "re-typo")
-# The wider an attack, the more stability must count. Typos alone take RobEn's value.
-_GAMMA = {"synonyms": 0.1, "strict": 0.3, "typos": 0.3}
+_TYPO_GAMMA = 0.3  # RobEn's
+_STRICT_GAMMA, _STRICT_MAX_SHARE = 0.8, 0.02
+_WIDE_GAMMA = 0.3  # against all synonyms and hyponyms, only hiding most words gives a certificate
 _COLLAPSE_SHARE = 0.5
 
 
@@ -35,6 +36,7 @@ def build_clusters(
     against: Sequence[str] | str = (),
     links: str | None = None,
     gamma: float | None = None,
+    max_cluster_share: float | None = None,
     synonyms_per_sense: int | None = None,
     exclude_stop_words: bool = False,
     min_similarity: float | None = None,
@@ -49,7 +51,8 @@ def build_clusters(
         raise unknown("method", method, METHODS)
     if links is not None and links not in LINKS:
         raise unknown("kind of links", links, LINKS)
-    require_share(gamma=gamma, min_similarity=min_similarity)
+    require_share(gamma=gamma, min_similarity=min_similarity, max_cluster_share=max_cluster_share)
+    require_at_least(1e-9, max_cluster_share=max_cluster_share)
     require_at_least(1, synonyms_per_sense=synonyms_per_sense)
     require_at_least(0, vocabulary_size=vocabulary_size)
     against = [against] if isinstance(against, str) else list(against)
@@ -61,31 +64,43 @@ def build_clusters(
         links = links or "synonyms"
     word_links, kinds = _links(against, links, synonyms_per_sense)
     if word_links is None:
-        reject_unused("with typos alone", synonyms_per_sense=synonyms_per_sense, min_similarity=min_similarity, exclude_stop_words=exclude_stop_words)
+        reject_unused(
+            "with typos alone",
+            synonyms_per_sense=synonyms_per_sense,
+            min_similarity=min_similarity,
+            exclude_stop_words=exclude_stop_words,
+        )
     elif min_similarity is not None:
         word_links = functools.partial(_similar_only, word_links, min_similarity)
     if method == "components":
-        reject_unused("with --method components", gamma=gamma)
-    elif gamma is None:
-        gamma = min(_GAMMA[kind] for kind in kinds)
+        reject_unused("with --method components", gamma=gamma, max_cluster_share=max_cluster_share)
+    is_wide = bool(against) and not kinds <= {"strict", "typos"}
+    max_share = max_cluster_share or (1.0 if is_wide or word_links is None else _STRICT_MAX_SHARE)
+    link_weight = 1.0
+    if method == "agglomerative" and gamma is None:
+        gamma = _WIDE_GAMMA if is_wide else _STRICT_GAMMA
+        if "typos" in kinds:  # one objective, in which each kind of link counts as at its own γ
+            gamma, link_weight = _TYPO_GAMMA, (1 / gamma - 1) / (1 / _TYPO_GAMMA - 1)
 
     dataset = as_dataset(data)
     found = census(dataset, labelled=False)
     log.info("linking words")
     leave_out = textfooler_stop_words() if exclude_stop_words else ()
-    graph = build_graph(count_uses(dataset), vocabulary_size, word_links, "typos" in kinds, leave_out)
+    graph = build_graph(count_uses(dataset), vocabulary_size, word_links, "typos" in kinds, leave_out, link_weight)
     log.info("clustering %s words", f"{len(graph.words):,}")
     settings = {
         "method": method,
         "against": against,
         "links": links,
         "gamma": gamma,
+        "link_weight": link_weight,
+        "max_cluster_share": None if gamma is None else max_share,
         "synonyms_per_sense": synonyms_per_sense,
         "exclude_stop_words": exclude_stop_words,
         "min_similarity": min_similarity,
         "data_hash": found.hash,
     }
-    representatives = components(graph) if gamma is None else agglomerate(graph, gamma)
+    representatives = components(graph) if gamma is None else agglomerate(graph, gamma, max_share)
     if against and word_links:
         representatives = _join_articles(graph, representatives)
     return Clusters(graph.words, representatives, "typos" in kinds, settings)
@@ -107,7 +122,9 @@ def _links(against: Sequence[str], links: str | None, per_sense: int | None) -> 
 
 def _similar_only(links: Links, threshold: float, word: str, tag: str) -> list[str]:
     vectors = encoder_vectors().unit([word, *(others := list(links(word, tag)))])
-    return [other for other, similarity in zip(others, vectors[1:] @ vectors[0], strict=True) if similarity >= threshold]
+    return [
+        other for other, similarity in zip(others, vectors[1:] @ vectors[0], strict=True) if similarity >= threshold
+    ]
 
 
 def _join_articles(graph: Graph, representatives: list[int]) -> list[int]:

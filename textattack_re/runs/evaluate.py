@@ -14,7 +14,9 @@ from textattack_re.runs.settings import Settings
 from textattack_re.victims.load import as_model
 
 
-def evaluate(model: Any, data: Any, *, num_examples: int | None = None, no_relation_label: str | None = None) -> dict[str, Any]:
+def evaluate(
+    model: Any, data: Any, *, num_examples: int | None = None, no_relation_label: str | None = None
+) -> dict[str, Any]:
     """Accuracy, micro and macro F1, the scores of each relation, and confusion counts."""
     dataset, victim = as_dataset(data), as_model(model)
     found = census(dataset, victim.labels, num_examples)

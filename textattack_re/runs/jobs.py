@@ -62,9 +62,7 @@ class Job:
         yield from ()
         return record(index, FAILED, "not attacked", example, prediction(self.model.labels, probabilities))
 
-    def conclude(
-        self, index: int, example: Example, aim: Aim, probabilities: np.ndarray, found: "Found"
-    ) -> Session:
+    def conclude(self, index: int, example: Example, aim: Aim, probabilities: np.ndarray, found: "Found") -> Session:
         """The final check, which is free: the full-precision model is asked again about the very text recorded."""
         perturbed = found.perturbed or example.apply(found.edits)
         final = (yield Request([perturbed], self.model)) if found.edits else probabilities[None]
@@ -105,7 +103,9 @@ class SearchJob(Job):
 
     def warnings(self) -> list[str]:
         needs_scores = self.model.hard_label and self.plan.name in ("fast", "greedy")
-        return ["the model gives only labels, which leaves this search blind; use re-hard-label"] if needs_scores else []
+        return (
+            ["the model gives only labels, which leaves this search blind; use re-hard-label"] if needs_scores else []
+        )
 
     def attack(self, index: int, example: Example, aim: Aim, probabilities: np.ndarray) -> Session:
         problem = self.plan.problem(example, self.source.sites(example), aim, probabilities, self.model)
@@ -145,7 +145,9 @@ class SearchJob(Job):
         return rows
 
 
-def attack_job(model: Model, settings: Settings, examples: Iterable[Example], engine: str = EXACT, sample: Sequence[Example] = ()) -> Job:
+def attack_job(
+    model: Model, settings: Settings, examples: Iterable[Example], engine: str = EXACT, sample: Sequence[Example] = ()
+) -> Job:
     if settings.recipe not in BUILT_IN:
         return SearchJob(model, settings, edit_source(settings, examples), engine, sample)
     if engine != EXACT:

@@ -15,7 +15,7 @@ from textattack_re.runs.augment import random_edits
 from textattack_re.runs.catalogue import BUILT_IN
 from textattack_re.runs.jobs import attack_job
 from textattack_re.runs.progress import track
-from textattack_re.runs.recipes import edit_source
+from textattack_re.runs.recipes import edit_source, for_enumeration
 from textattack_re.runs.settings import Settings
 from textattack_re.victims.fit import Lesson
 from textattack_re.victims.model import Model
@@ -25,14 +25,22 @@ _KEPT_PER_SITE = 64  # bounds memory; typos have hundreds
 
 
 class Lessons:
-    def __init__(self, examples: Sequence[Example], model: Model, adversary: Settings | None, share: float, seed: int) -> None:
+    def __init__(
+        self, examples: Sequence[Example], model: Model, adversary: Settings | None, share: float, seed: int
+    ) -> None:
         self._examples, self._model, self._share = examples, model, share
         self._job = attack_job(model, adversary, examples) if adversary else None
         self._attacks: dict[int, Example] = {}
         sources = [edit_source(adversary, examples)] if adversary and adversary.recipe not in BUILT_IN else []
-        sources += [edit_source(Settings(name)) for name in (model.clusters.settings["against"] if model.clusters else ())]
+        sources += [
+            edit_source(Settings(name)) for name in (model.clusters.settings["against"] if model.clusters else ())
+        ]
         rng = random.Random(seed)
-        self._sites = [_sites(sources, example, model.clusters, rng) for example in track(examples, "listing edits")] if sources else []
+        self._sites = (
+            [_sites(sources, example, model.clusters, rng) for example in track(examples, "listing edits")]
+            if sources
+            else []
+        )
 
     def attack(self, epoch: int) -> None:
         """Attack the next share of the examples. The closest attempt is kept even if it failed."""
@@ -51,7 +59,11 @@ class Lessons:
         if sites := self._sites[number] if self._sites else None:
             counts = (rng.randint(1 + int(P["low"] * (len(sites) - 1)), len(sites)) for _ in range(P["k"]))
             variants += [example.apply(random_edits(sites, count, rng)) for count in counts]
-        return Lesson(clusters.encode(example), list(map(clusters.encode, variants))) if clusters else Lesson(example, variants)
+        return (
+            Lesson(clusters.encode(example), list(map(clusters.encode, variants)))
+            if clusters
+            else Lesson(example, variants)
+        )
 
     def state(self) -> dict[int, Any]:
         return {number: to_row(example) for number, example in self._attacks.items()}
@@ -62,6 +74,7 @@ class Lessons:
 
 def _sites(sources: Sequence[EditSource], example: Example, clusters: Clusters | None, rng: random.Random) -> Sites:
     # Judging each sentence's context would take longer than the training, so re-strict's wider list stands in.
-    sites = Union(replace(s, in_context=False) if isinstance(s, Strict) else s for s in sources).sites(example)
+    wider = Union(replace(s, in_context=False) if isinstance(s, Strict) else s for s in sources)
+    sites = for_enumeration(wider, clusters).sites(example)
     sites = distinct_edits(clusters, example, sites) if clusters else sites
     return [site if len(site) <= _KEPT_PER_SITE else rng.sample(site, _KEPT_PER_SITE) for site in sites]

@@ -11,7 +11,7 @@ from textattack_re.data.example import Example
 from textattack_re.errors import ExampleError, InputError, first_line
 from textattack_re.runs.records import MODEL_RAISED, Record
 
-_MAX_OPEN = 512  # started and not yet handed on; this bounds memory, and the work that a kill loses
+_MAX_OPEN = 256  # started and not yet handed on; this bounds memory, and the work that a kill loses
 _ROUND_BATCHES = 4  # enough for sorting by length to remove most padding
 
 Scorer = Callable[[Sequence[Example]], np.ndarray]

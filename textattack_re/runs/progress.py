@@ -15,4 +15,14 @@ Item = TypeVar("Item")
 def track(items: Iterable[Item], description: str, total: int | None = None, done: int = 0) -> Iterable[Item]:
     interval = 0.2 if sys.stderr.isatty() else 30
     hidden = not (log.isEnabledFor(logging.INFO) or (sys.stderr.isatty() and log.level == logging.NOTSET))
-    return tqdm(items, description, total, initial=done, leave=False, disable=hidden, mininterval=interval, maxinterval=interval, delay=0.5)
+    return tqdm(
+        items,
+        description,
+        total,
+        initial=done,
+        leave=False,
+        disable=hidden,
+        mininterval=interval,
+        maxinterval=interval,
+        delay=0.5,
+    )

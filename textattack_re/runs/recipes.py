@@ -8,7 +8,7 @@ import numpy as np
 from textattack_re.data.example import EditSet, Example, Sites
 from textattack_re.data.tokenize import from_text
 from textattack_re.defense.clusters import Clusters
-from textattack_re.errors import InputError, reject_unused, unknown
+from textattack_re.errors import CannotRun, InputError, reject_unused, unknown
 from textattack_re.language.names import EntityNames
 from textattack_re.language.source import EditSource, Union, group
 from textattack_re.language.strict import Strict
@@ -16,15 +16,13 @@ from textattack_re.language.synonyms import Synonyms
 from textattack_re.language.tagging import load_tagger
 from textattack_re.language.typos import Typos
 from textattack_re.language.words import FORBIDDEN
-from textattack_re.runs.catalogue import BUILT_IN, RECIPES
+from textattack_re.runs.catalogue import BUILT_IN, ENUMERATING, RECIPES
 from textattack_re.runs.settings import Settings
 from textattack_re.search import SEARCHES
 from textattack_re.search.goal import Aim, Scores
 from textattack_re.search.problem import MAX_COMBINATIONS, Problem
 from textattack_re.search.supervise import Outcome, supervise
 from textattack_re.victims.model import Model
-
-_ENUMERATING = ("exhaustive", "worst-case", "cluster-aware")
 
 
 def edit_source(settings: Settings, examples: Iterable[Example] = ()) -> EditSource:
@@ -33,16 +31,14 @@ def edit_source(settings: Settings, examples: Iterable[Example] = ()) -> EditSou
     for name in names:
         if name in BUILT_IN:
             raise InputError(f"{name} does not list its edits in advance; here, choose from: {', '.join(RECIPES)}")
-        if name not in RECIPES:
-            raise unknown("recipe", name, [*RECIPES, *BUILT_IN])
-    context = f"with {settings.recipe}"
-    reject_unused(context, word_vectors=settings.word_vectors, sentence_encoder=settings.sentence_encoder)
-    if not any(RECIPES[name].word_classes for name in names):
-        reject_unused(context, word_classes=settings.word_classes, tagger=settings.tagger, forbidden_words=settings.forbidden_words)
-    if names == ["re-entity-swap"]:
-        reject_unused(context, protected_words=settings.protected_words)
     sources = [_source(name, settings, examples) for name in names]
     return sources[0] if len(sources) == 1 else Union(sources)
+
+
+def for_enumeration(source: EditSource, clusters: Clusters | None) -> Union:
+    """The same reachable encodings, without listing the hundreds of typos that share each."""
+    sources = source.sources if isinstance(source, Union) else [source]
+    return Union(replace(s, encode=clusters.encode_word) if clusters and isinstance(s, Typos) else s for s in sources)
 
 
 def _source(name: str, settings: Settings, examples: Iterable[Example]) -> EditSource:
@@ -54,7 +50,7 @@ def _source(name: str, settings: Settings, examples: Iterable[Example]) -> EditS
     load_tagger(tagger := settings.tagger or "packaged")
     forbidden = frozenset(FORBIDDEN if settings.forbidden_words is None else settings.forbidden_words)
     kind = Strict if recipe.edits == "strict" else Synonyms
-    return kind(settings.word_classes or recipe.word_classes, forbidden, protected, tagger)
+    return kind(settings.word_classes or recipe.word_classes, forbidden, protected, tagger, deep=recipe.edits == "deep")
 
 
 @dataclass(frozen=True)
@@ -69,7 +65,7 @@ class SearchPlan:
     def __post_init__(self) -> None:
         if self.name not in SEARCHES:
             raise unknown("search", self.name, SEARCHES)
-        if self.name not in _ENUMERATING:
+        if self.name not in ENUMERATING:
             reject_unused(f"with the {self.name} search", max_combinations=self.max_combinations)
 
     @classmethod
@@ -81,12 +77,14 @@ class SearchPlan:
         """`model` is None for a TextAttack wrapper that is not ours."""
         if self.name == "gradient":
             if model is None:
-                raise InputError("the gradient search needs a Hugging Face model or a RelationModelWrapper")
+                raise CannotRun("the gradient search needs a Hugging Face model or a RelationModelWrapper")
             model.require_gradients("the gradient search")
         if self.name == "cluster-aware" and clusters is None:
-            raise InputError("the cluster-aware search needs a defended model; pass --clusters, or use re-worst-case")
+            raise CannotRun("the cluster-aware search needs a defended model; pass --clusters, or use re-worst-case")
 
-    def problem(self, example: Example, sites: Sites, aim: Aim, probabilities: np.ndarray, model: Model | None) -> Problem:
+    def problem(
+        self, example: Example, sites: Sites, aim: Aim, probabilities: np.ndarray, model: Model | None
+    ) -> Problem:
         labels, clusters = (model.labels, model.clusters) if model else ((), None)
         cap = self.max_combinations or MAX_COMBINATIONS
         return Problem(example, sites, aim, probabilities, labels, self.seed, self.max_edits, cap, model, clusters)

@@ -31,7 +31,10 @@ class Run:
     def summary(self) -> dict[str, Any]:
         if not (path := self.folder / SUMMARY).exists():
             started = (self.folder / MANIFEST).exists()
-            raise InputError(f"{self.folder}: " + ("the run is unfinished; repeat its command to resume" if started else "not a run folder"))
+            raise InputError(
+                f"{self.folder}: "
+                + ("the run is unfinished; repeat its command to resume" if started else "not a run folder")
+            )
         return check_version(read_json(path), path, "a run's summary", FORMAT_VERSION)
 
     def records(self) -> Iterator[Record]:
@@ -77,7 +80,9 @@ def claim(folder: Path, identity: dict[str, Any], **details: Any) -> dict[str, A
         manifest = {"format_version": FORMAT_VERSION, "identity": identity, **details}
         write_json(folder / MANIFEST, manifest)
     elif differences := list(_differences(manifest["identity"], identity)):
-        raise InputError(f"{folder} was started with other settings, data or model ({'; '.join(differences)}); choose another --out")
+        raise InputError(
+            f"{folder} was started with other settings, data or model ({'; '.join(differences)}); choose another --out"
+        )
     return manifest
 
 
@@ -103,7 +108,9 @@ def keep_whole_records(folder: Path) -> int:
                 whole = False
             if not whole:
                 if stream.read(1):
-                    raise InputError(f"{path}, line {count + 1}: the record is damaged; delete it and all later lines to resume")
+                    raise InputError(
+                        f"{path}, line {count + 1}: the record is damaged; delete it and all later lines to resume"
+                    )
                 stream.truncate(size)
                 break
             count, size = count + 1, size + len(line)

@@ -41,10 +41,14 @@ def classification_scores(confusion: Confusion, no_relation: str | None) -> dict
     labels = sorted({*true, *predicted})
 
     def f1_over(chosen: Sequence[str]) -> float:
-        return _f1(sum(confusion[x, x] for x in chosen), sum(true[x] for x in chosen), sum(predicted[x] for x in chosen))
+        return _f1(
+            sum(confusion[x, x] for x in chosen), sum(true[x] for x in chosen), sum(predicted[x] for x in chosen)
+        )
 
     scored = [label for label in labels if label != no_relation]
-    classes = [[label for label in scored if undirected(label) == name] for name in dict.fromkeys(map(undirected, scored))]
+    classes = [
+        [label for label in scored if undirected(label) == name] for name in dict.fromkeys(map(undirected, scored))
+    ]
     return {
         "accuracy": ratio(sum(confusion[label, label] for label in labels), confusion.total()),
         "micro_f1": f1_over(scored),
@@ -79,7 +83,9 @@ class Tally:
             self.before[original["relation"], record["prediction_before"]] += 1
             self.after[original["relation"], record["prediction_after"]] += 1
             if record["status"] != SKIPPED:
-                self.sums.update({key: int(record.get(key, 0)) for key in ("queries", "forward_passes", "backward_passes", "proof")})
+                self.sums.update(
+                    {key: int(record.get(key, 0)) for key in ("queries", "forward_passes", "backward_passes", "proof")}
+                )
             if record["status"] == SUCCESS:
                 self.modification += record["tokens_changed"] / len(original["token"])
         self.no_relation = no_relation_label(labels, no_relation) if has_entities or no_relation else None
@@ -91,7 +97,9 @@ class Tally:
             for label, count in answers.most_common(1):
                 is_expected = sum(n for (true, _), n in confusion.items() if true == label) >= _ONE_LABEL_SHARE * count
                 if not found and count >= max(20, _ONE_LABEL_SHARE * answers.total()) and not is_expected:
-                    found.append(f"the model answers {label!r} for {count / answers.total():.0%} of the examples{when}; compare it with the majority class")
+                    found.append(
+                        f"the model answers {label!r} for {count / answers.total():.0%} of the examples{when}; compare it with the majority class"
+                    )
         if self.statuses[ERROR]:
             found.append(f"{self.statuses[ERROR]} examples ended in an error and are left out of the rates")
         return found
@@ -110,7 +118,10 @@ class Tally:
             **{f"{key}_under_attack": after[key] for key in ("accuracy", "micro_f1", "macro_f1")},
             "attack_success_rate": ratio(successes, attacked),
             "attack_success_interval": wilson_interval(successes, attacked),
-            **{f"mean_{key}": ratio(self.sums[key], attacked) for key in ("queries", "forward_passes", "backward_passes")},
+            **{
+                f"mean_{key}": ratio(self.sums[key], attacked)
+                for key in ("queries", "forward_passes", "backward_passes")
+            },
             "word_modification_rate": ratio(self.modification, successes),
             "no_relation_label": self.no_relation,
             "warnings": self.warnings(),

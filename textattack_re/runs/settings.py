@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from textattack_re.errors import InputError, require_at_least, unknown
+from textattack_re.errors import InputError, reject_unused, require_at_least, unknown
+from textattack_re.runs.catalogue import BUILT_IN, RECIPES, takes
 
 DEFAULT_SEED = 765  # TextAttack's, so that all three ways to run agree
 
@@ -28,7 +29,12 @@ class Settings:
     sentence_encoder: str | None = None
 
     def __post_init__(self) -> None:
-        require_at_least(1, query_budget=self.query_budget, max_edits=self.max_edits, max_combinations=self.max_combinations)
+        for recipe in self.recipe.split("+"):
+            if recipe not in RECIPES and recipe not in BUILT_IN:
+                raise unknown("recipe", recipe, [*RECIPES, *BUILT_IN])
+        require_at_least(
+            1, query_budget=self.query_budget, max_edits=self.max_edits, max_combinations=self.max_combinations
+        )
         require_at_least(0, random_seed=self.random_seed)
         if self.word_classes is not None:
             if not self.word_classes or not set(self.word_classes.upper()) <= set("NVJR"):
@@ -39,6 +45,9 @@ class Settings:
                 raise InputError(f"{name} must be a list of words, not one string")
             if words is not None:
                 object.__setattr__(self, name, tuple(sorted({word.lower() for word in words})))
+        for field in fields(self):
+            if not any(takes(recipe, field.name, self.search) for recipe in self.recipe.split("+")):
+                reject_unused(f"with {self.recipe}", **{field.name: getattr(self, field.name)})
 
     @classmethod
     def of(cls, **options: Any) -> "Settings":

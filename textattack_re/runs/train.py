@@ -40,7 +40,7 @@ class _Defaults(NamedTuple):
     batch_size: int
 
 
-_ARCHITECTURES = {"bert": _Defaults(4, 16), "bert-entity": _Defaults(4, 16), "pcnn": _Defaults(15, 32)}
+_ARCHITECTURES = {"bert": _Defaults(5, 16), "bert-entity": _Defaults(5, 16), "pcnn": _Defaults(15, 32)}
 
 
 def train(
@@ -76,7 +76,9 @@ def train(
         reject_unused("with --base or a BERT model", word_vectors=word_vectors)
     if adversarial is None:
         reject_unused("without --adversarial", query_budget=query_budget, adversarial_share=adversarial_share)
-    adversary = Settings(adversarial, query_budget=query_budget or 200, random_seed=random_seed) if adversarial else None
+    adversary = (
+        Settings(adversarial, query_budget=query_budget or 200, random_seed=random_seed) if adversarial else None
+    )
     target = Path(out).resolve()
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise InputError(f"{out} exists and is not empty; choose another --out")
@@ -116,7 +118,9 @@ def train(
                 loss = _run_epoch(trainer, lessons, examples, epoch, random_seed)
                 accuracy = f", dev accuracy {evaluate(model, dev_set)['accuracy']:.1%}" if dev_set else ""
                 with atomic(work / _CHECKPOINT) as path:
-                    torch.save({"epochs": epoch + 1, "trainer": trainer.state(), "lessons": json.dumps(lessons.state())}, path)
+                    torch.save(
+                        {"epochs": epoch + 1, "trainer": trainer.state(), "lessons": json.dumps(lessons.state())}, path
+                    )
                 log.info("epoch %d of %d: loss %.3f%s", epoch + 1, epochs, loss, accuracy)
             with atomic(target) as finished:
                 finished.mkdir()
@@ -130,7 +134,9 @@ def train(
 def _build(arch: str, labels: list[str], base: str | None, word_vectors: PathLike | None) -> tuple[Any, float]:
     """The network, and the learning rate that suits it."""
     if arch == "pcnn":
-        return Pcnn(labels, file_vectors(word_vectors) if word_vectors else encoder_vectors(base or SMALL_ENCODER)), 2e-3
+        return Pcnn(
+            labels, file_vectors(word_vectors) if word_vectors else encoder_vectors(base or SMALL_ENCODER)
+        ), 2e-3
     from textattack_re.victims.bert import Bert
 
     network = Bert.from_base(labels, base or DEFAULT_BASE, entity_vectors=arch == "bert-entity")
@@ -145,7 +151,9 @@ def _check_readable(network: Any, examples: Sequence[Example], name: str) -> Non
             raise InputError(f"{name}, example {number}: {error}") from error
 
 
-def _extra_examples(sources: Sequence[PathLike], training: Sequence[Example], dev: Dataset | None, labels: list[str]) -> list[Example]:
+def _extra_examples(
+    sources: Sequence[PathLike], training: Sequence[Example], dev: Dataset | None, labels: list[str]
+) -> list[Example]:
     extra: list[Example] = []
     for source in sources:
         if not Path(source, run_folder.MANIFEST).exists():
@@ -158,9 +166,13 @@ def _extra_examples(sources: Sequence[PathLike], training: Sequence[Example], de
             raise InputError(f"{source}: the training data has no label {min(unseen)!r}")
         outside = {origin.fingerprint for origin in origins} - {example.fingerprint for example in training}
         if leaked := outside & {example.fingerprint for example in dev or ()}:
-            log.warning("%s: %d successes come from the evaluation file, so scores on it will be too high", source, len(leaked))
+            log.warning(
+                "%s: %d successes come from the evaluation file, so scores on it will be too high", source, len(leaked)
+            )
         elif outside:
-            log.warning("%s: %d successes are not from the training data; never evaluate on their file", source, len(outside))
+            log.warning(
+                "%s: %d successes are not from the training data; never evaluate on their file", source, len(outside)
+            )
         extra += [from_row(record["perturbed"]) for record in successes]
     return extra
 
@@ -182,5 +194,8 @@ def _run_epoch(trainer: Trainer, lessons: Lessons, examples: Sequence[Example], 
     rng = random.Random(f"{seed} {epoch}")
     torch.manual_seed(rng.getrandbits(32))
     batches = trainer.batches(examples, rng)
-    losses = [trainer.step([lessons.lesson(number, rng) for number in batch]) for batch in track(batches, f"epoch {epoch + 1}")]
+    losses = [
+        trainer.step([lessons.lesson(number, rng) for number in batch])
+        for batch in track(batches, f"epoch {epoch + 1}")
+    ]
     return sum(losses) / len(losses)

@@ -26,7 +26,12 @@ class _Worker:
         return list(job(chunk))
 
 
-def spread(job: Callable[[Iterable[Any]], Iterable[Any]], items: Iterable[Any], workers: int = 1, ray_address: str | None = None) -> Iterator[Any]:
+def spread(
+    job: Callable[[Iterable[Any]], Iterable[Any]],
+    items: Iterable[Any],
+    workers: int = 1,
+    ray_address: str | None = None,
+) -> Iterator[Any]:
     """What `job(items)` yields, in order."""
     require_at_least(1, workers=workers)
     if workers == 1 and ray_address is None:
@@ -41,7 +46,9 @@ def spread(job: Callable[[Iterable[Any]], Iterable[Any]], items: Iterable[Any], 
         except (ConnectionError, ValueError) as error:
             raise InputError(f"--ray-address {ray_address}: {first_line(error)}") from error
     try:
-        yield from _map(ray, job, iter(items), workers, None if ray_address else max(1, (os.cpu_count() or 1) // workers))
+        yield from _map(
+            ray, job, iter(items), workers, None if ray_address else max(1, (os.cpu_count() or 1) // workers)
+        )
     except ray.exceptions.RayTaskError as error:
         if isinstance(error.cause, InputError):
             raise error.cause from None

@@ -2,9 +2,12 @@
 
 import numpy as np
 
-from textattack_re.search.fast import P, climb, word_hints
+from textattack_re.search.fast import climb, word_hints
 from textattack_re.search.priors import gather
 from textattack_re.search.problem import Problem, Steps
+
+_TRUST = 0.7  # in the gradient's ranking, beside the other hints
+_PATIENCE = 0.6  # it starts better informed than the fast search, so it gives up sooner
 
 
 def gradient(problem: Problem) -> Steps:
@@ -20,5 +23,5 @@ def gradient(problem: Problem) -> Steps:
     steepness = np.linalg.norm(slopes[positions], axis=1)
     candidates.weight = np.sqrt(candidates.weight * steepness / max(steepness.max(), 1e-12)) + 0.02
     relative = gains / candidates.weight
-    hints = word_hints(problem, candidates) + P["grad"] * relative / max(np.sqrt(np.mean(relative**2)), 1e-12)
-    return (yield from climb(problem, candidates, hints, P.get("gpat", 0.7)))
+    hints = word_hints(problem, candidates) + _TRUST * relative / max(np.sqrt(np.mean(relative**2)), 1e-12)
+    return (yield from climb(problem, candidates, hints, _PATIENCE))

@@ -1,10 +1,13 @@
 """For a model that gives only its label: change nearly everything at once, then undo what is not needed."""
 
+from collections.abc import Generator
+
 import numpy as np
 
-from textattack_re.data.example import EditSet
+from textattack_re.data.example import Edit, EditSet
+from textattack_re.search.goal import Scores
 from textattack_re.search.priors import gather, label_vectors
-from textattack_re.search.problem import HOPELESS, Problem, Steps
+from textattack_re.search.problem import HOPELESS, SUCCEEDED, Problem, Steps
 from textattack_re.search.undo import undo
 
 _ATTEMPTS = 184  # with the undoing, a sentence stays near 200 queries
@@ -34,5 +37,10 @@ def hard_label(problem: Problem) -> Steps:
         success = (yield batch).success
         if success.any():
             weight = dict(zip(candidates.edits, candidates.weight, strict=True))
-            return (yield from undo(sorted(batch[int(success.argmax())], key=lambda edit: -weight[edit])))
+            yield from undo(sorted(batch[int(success.argmax())], key=lambda edit: -weight[edit]), _succeeds)
+            return SUCCEEDED
     return HOPELESS
+
+
+def _succeeds(edits: list[Edit]) -> Generator[list[EditSet], Scores, bool]:
+    return bool((yield [tuple(sorted(edits))]).success[0])

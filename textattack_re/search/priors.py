@@ -12,8 +12,8 @@ from textattack_re.language.words import STOP_WORDS
 from textattack_re.search.problem import Problem
 
 _MAX_SITES = 48
-_MAX_CANDIDATES = 1200  # the searches hold a square matrix over them
-P = dict(near=3.0, far=0.3, stop=0.6)
+_MAX_CANDIDATES = 1000  # the searches hold a square matrix over them
+_NEAR, _FAR_WEIGHT, _STOP_WORD_WEIGHT, _RARE_WORD_WEIGHT = 3.0, 0.3, 0.6, 0.6
 
 
 @dataclass
@@ -43,18 +43,20 @@ def gather(problem: Problem) -> Candidates:
     vectors = encoder_vectors()
     new = vectors.unit([edit.new[-1] if edit.new else "" for edit in edits])
     old = vectors.unit([example.tokens[site[0].end - 1] for site in sites])
-    return Candidates(edits, site, table, weights[chosen][site], new, old[site])
+    # A model has learned more about common words, so they move it further.
+    known = np.where([bool(edit.new) and vectors.is_common(edit.new[-1]) for edit in edits], 1.0, _RARE_WORD_WEIGHT)
+    return Candidates(edits, site, table, weights[chosen][site] * known, new, old[site])
 
 
 def _importance(example: Example, position: int) -> float:
     """Stands in for a parse: the root and the entities' syntactic heads mostly lie between or next to the entities."""
-    weight = P["stop"] if example.tokens[position].lower() in STOP_WORDS else 1.0
+    weight = _STOP_WORD_WEIGHT if example.tokens[position].lower() in STOP_WORDS else 1.0
     if not example.entities:
         return weight
     first, second = sorted(example.entities, key=lambda entity: entity.start)
     distance = min(max(entity.start - position, position - entity.end + 1, 1) for entity in example.entities)
     between = first.end <= position < second.start
-    return weight * (P["far"] + (1 - P["far"]) * np.exp((1 - distance) / (P["near"] * (2 if between else 1))))
+    return weight * (_FAR_WEIGHT + (1 - _FAR_WEIGHT) * np.exp((1 - distance) / (_NEAR * (2 if between else 1))))
 
 
 @functools.lru_cache(8)

@@ -44,7 +44,9 @@ class Problem:
 
     def rng(self) -> np.random.Generator:
         """Seeded by the example's words, so that results do not depend on the rest of the run."""
-        return np.random.default_rng(list(hashlib.sha256(ascii((self.seed, self.example.tokens)).encode()).digest()[:16]))
+        return np.random.default_rng(
+            list(hashlib.sha256(ascii((self.seed, self.example.tokens)).encode()).digest()[:16])
+        )
 
 
 Steps = Generator[list[EditSet], Scores, str]

@@ -7,7 +7,15 @@ import numpy as np
 
 from textattack_re.data.example import EditSet, overlap
 from textattack_re.search.goal import Scores
-from textattack_re.search.problem import BUDGET_SPENT, NOTHING_TO_CHANGE, SUCCEEDED, TOLERANCE, Problem, Search, first_best
+from textattack_re.search.problem import (
+    BUDGET_SPENT,
+    NOTHING_TO_CHANGE,
+    SUCCEEDED,
+    TOLERANCE,
+    Problem,
+    Search,
+    first_best,
+)
 
 
 @dataclass

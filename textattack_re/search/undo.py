@@ -1,18 +1,23 @@
 """Takes back the edits that a success does not need."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Sequence
+from typing import TypeVar
 
-from textattack_re.data.example import Edit
-from textattack_re.search.problem import SUCCEEDED, Steps
+from textattack_re.data.example import EditSet
+from textattack_re.search.goal import Scores
+
+Item = TypeVar("Item")
 
 
-def undo(by_importance: Sequence[Edit]) -> Steps:
+def undo(
+    by_importance: Sequence[Item], succeeds: Callable[[list[Item]], Generator[list[EditSet], Scores, bool]]
+) -> Generator[list[EditSet], Scores, list[Item]]:
     """Halve the edits while that works, then try to do without each, the least important first."""
     kept = list(by_importance)
-    while len(kept) > 3 and (yield [tuple(sorted(kept[: len(kept) // 2]))]).success[0]:
+    while len(kept) > 3 and (yield from succeeds(kept[: len(kept) // 2])):
         kept = kept[: len(kept) // 2]
-    for edit in reversed(kept):
-        rest = [other for other in kept if other is not edit]
-        if rest and (yield [tuple(sorted(rest))]).success[0]:
+    for item in kept[::-1]:
+        rest = [other for other in kept if other != item]
+        if rest and (yield from succeeds(rest)):
             kept = rest
-    return SUCCEEDED
+    return kept

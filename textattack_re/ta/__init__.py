@@ -5,7 +5,12 @@ from textattack_re.ta import environment  # noqa: F401
 # isort: split
 from textattack_re.ta.augmenter import RelationAugmenter
 from textattack_re.ta.built_in import protect_entities
-from textattack_re.ta.constraints import EntitiesUnchanged, EntityModification, SentenceSimilarity, WordClassModification
+from textattack_re.ta.constraints import (
+    EntitiesUnchanged,
+    EntityModification,
+    SentenceSimilarity,
+    WordClassModification,
+)
 from textattack_re.ta.dataset import RelationDataset
 from textattack_re.ta.goal import RelationGoal
 from textattack_re.ta.recipes import (

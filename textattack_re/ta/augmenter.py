@@ -30,12 +30,24 @@ class RelationAugmenter(Augmenter):
         enable_advanced_metrics: bool = False,
         **settings: Any,
     ) -> None:
-        reject_unused(f"with {recipe}", high_yield=high_yield, fast_augment=fast_augment, enable_advanced_metrics=enable_advanced_metrics)
-        super().__init__(RelationTransformation(recipe, examples or (), **settings), [], pct_words_to_swap, transformations_per_example)
+        reject_unused(
+            f"with {recipe}",
+            high_yield=high_yield,
+            fast_augment=fast_augment,
+            enable_advanced_metrics=enable_advanced_metrics,
+        )
+        super().__init__(
+            RelationTransformation(recipe, examples or (), **settings),
+            [],
+            pct_words_to_swap,
+            transformations_per_example,
+        )
 
     def augment(self, text: str, label: str | None = None) -> list[str]:
         """Only entity swaps need the `label`, to find names of the same relation."""
-        example, spelled = markers.parse(text, label) if markers.style_of(text) else (from_text(text, label=label), markers.OURS)
+        example, spelled = (
+            markers.parse(text, label) if markers.style_of(text) else (from_text(text, label=label), markers.OURS)
+        )
         source, seed = self.transformation._source, self.transformation._settings.random_seed
         made = variants(source, example, self.transformations_per_example, self.pct_words_to_swap, seed)
         return [markers.mark(variant, spelled) for variant in made]

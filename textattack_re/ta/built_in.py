@@ -9,7 +9,7 @@ from textattack import Attack
 from textattack.attack_args import ATTACK_RECIPE_NAMES
 from textattack.transformations.word_swaps import word_swap_gradient_based
 
-from textattack_re.errors import InputError, first_line, reject_unused
+from textattack_re.errors import CannotRun, InputError, first_line
 from textattack_re.runs.settings import Settings
 from textattack_re.ta.constraints import EntitiesUnchanged, EntityModification
 from textattack_re.ta.environment import no_nltk_download
@@ -19,7 +19,7 @@ from textattack_re.ta.stand_ins import stand_ins
 from textattack_re.ta.wrappers import RelationModelWrapper
 
 # It has no default goal or perturbation. The goal is replaced by ours.
-_ARGUMENTS = {"bad-characters": {"goal_function_type": "targeted_classification", "perturbation_type": "homoglyphs"}}
+_ARGUMENTS = {"bad-characters": {"goal_function_type": "targeted_classification", "perturbation_type": "invisible"}}
 
 
 def protect_entities(attack: Attack) -> Attack:
@@ -29,14 +29,19 @@ def protect_entities(attack: Attack) -> Attack:
 
 def _rebuilt(attack: Attack, goal: Any, added: list[Any]) -> Attack:
     constraints = [*added, *attack.pre_transformation_constraints, *attack.constraints]
-    return Attack(goal, constraints, attack.transformation, attack.search_method, attack.transformation_cache_size, attack.constraint_cache_size)
+    return Attack(
+        goal,
+        constraints,
+        attack.transformation,
+        attack.search_method,
+        attack.transformation_cache_size,
+        attack.constraint_cache_size,
+    )
 
 
 def build_built_in(wrapper: RelationModelWrapper, settings: Settings) -> tuple[Attack, list[str]]:
     """The protected attack, and notes on the stand-ins that it uses."""
     name = settings.recipe
-    unused = ("word_classes", "search", "max_combinations", "forbidden_words", "tagger")
-    reject_unused(f"with {name}", **{key: getattr(settings, key) for key in unused})
     recipe = getattr(textattack.attack_recipes, ATTACK_RECIPE_NAMES[name].rpartition(".")[2])
     try:
         victim = WordLevelWrapper(wrapper) if name == "hotflip" else wrapper
@@ -52,10 +57,12 @@ def build_built_in(wrapper: RelationModelWrapper, settings: Settings) -> tuple[A
             if hasattr(constraint, "encode"):  # an encoder is fetched on first use, which should fail now if ever
                 constraint.encode(["a test"])
     except InputError as error:
-        raise InputError(f"{name} cannot run: {error}") from error
+        raise CannotRun(f"{name} cannot run: {error}") from error
     except Exception as error:
         hint = "--word-vectors and --sentence-encoder can supply stand-ins"
-        raise InputError(f"{name} cannot run: it could not get what it needs ({first_line(error)[:200]}); {hint}") from error
+        raise CannotRun(
+            f"{name} cannot run: it could not get what it needs ({first_line(error)[:200]}); {hint}"
+        ) from error
     goal = attack.goal_function
     if settings.goal != "untargeted" or settings.target_label or name in _ARGUMENTS:
         goal = RelationGoal(victim, settings.goal, settings.target_label, settings.no_relation_label)

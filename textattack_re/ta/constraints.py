@@ -23,7 +23,9 @@ class EntityModification(PreTransformationConstraint):
             example = example_of(current_text)
             locked = entity_positions(example) | {i for i, token in enumerate(example.tokens) if is_placeholder(token)}
             positions = word_positions(current_text, example)
-            current_text.outside_entities = {index for index, tokens in enumerate(positions) if locked.isdisjoint(tokens)}
+            current_text.outside_entities = {
+                index for index, tokens in enumerate(positions) if locked.isdisjoint(tokens)
+            }
         return set(current_text.outside_entities)
 
 
@@ -66,8 +68,12 @@ class SentenceSimilarity(Constraint):
         super().__init__(compare_against_original=True)
         self.threshold = threshold
 
-    def _check_constraint_many(self, transformed_texts: list[AttackedText], reference_text: AttackedText) -> list[AttackedText]:
-        scores = context.similarities(example_of(reference_text).text, [example_of(text).text for text in transformed_texts])
+    def _check_constraint_many(
+        self, transformed_texts: list[AttackedText], reference_text: AttackedText
+    ) -> list[AttackedText]:
+        scores = context.similarities(
+            example_of(reference_text).text, [example_of(text).text for text in transformed_texts]
+        )
         return [text for text, score in zip(transformed_texts, scores, strict=True) if score >= self.threshold]
 
     def _check_constraint(self, transformed_text: AttackedText, reference_text: AttackedText) -> bool:

@@ -38,7 +38,9 @@ class RelationGoal(ClassificationGoalFunction):
         elif self.goal == "untargeted" and self.target_label is None:
             self.aim = Aim(ground_truth_output)
         else:
-            raise InputError("this goal needs label names, from the model wrapper's `labels` or the data set's `label_names`")
+            raise InputError(
+                "this goal needs label names, from the model wrapper's `labels` or the data set's `label_names`"
+            )
         return super().init_attack_example(attacked_text, ground_truth_output)
 
     def _judge(self, model_output: Any) -> Scores:

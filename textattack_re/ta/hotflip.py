@@ -29,4 +29,7 @@ class WordLevelWrapper(ModelWrapper):
 
     def get_grad(self, text_input: Input) -> dict[str, Any]:
         found = self._inner.get_grad(text_input)
-        return {"ids": [self._ids.get(word.lower(), 0) for word in found["ids"]], "gradient": found["gradient"].astype("float32")}
+        return {
+            "ids": [self._ids.get(word.lower(), 0) for word in found["ids"]],
+            "gradient": found["gradient"].astype("float32"),
+        }

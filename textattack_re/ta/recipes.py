@@ -23,7 +23,13 @@ class _Recipe(AttackRecipe):
         """`settings` are the flags of `textattack-re attack` with underscores, such as `max_edits=2`."""
         chosen = Settings.of(recipe=cls.name, **settings)
         plan = SearchPlan.of(chosen)
-        goal = RelationGoal(model_wrapper, chosen.goal, chosen.target_label, chosen.no_relation_label, query_budget=chosen.query_budget or float("inf"))
+        goal = RelationGoal(
+            model_wrapper,
+            chosen.goal,
+            chosen.target_label,
+            chosen.no_relation_label,
+            query_budget=chosen.query_budget or float("inf"),
+        )
         constraints = [] if cls.name == "re-entity-swap" else [EntitiesUnchanged()]
         if cls.name == "re-strict":
             constraints.append(SentenceSimilarity())
@@ -70,7 +76,7 @@ class JiangNVJR(_Recipe):
 
 
 class REFast(_Recipe):
-    """The edits of `JiangNVJR`, found with few queries."""
+    """The edits of `JiangNVJR` and a further level of hyponyms, searched with few queries."""
 
     name = "re-fast"
 

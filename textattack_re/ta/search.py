@@ -26,7 +26,11 @@ class RelationSearch(SearchMethod):
     """
 
     def __init__(
-        self, search: str = "fast", random_seed: int = DEFAULT_SEED, max_edits: int | None = None, max_combinations: int | None = None
+        self,
+        search: str = "fast",
+        random_seed: int = DEFAULT_SEED,
+        max_edits: int | None = None,
+        max_combinations: int | None = None,
     ) -> None:
         self.search = search
         self._plan = SearchPlan(search, random_seed, max_edits, max_combinations)
@@ -57,7 +61,9 @@ class RelationSearch(SearchMethod):
         self._plan.check(model, clusters)
         singles = self._single_edits(editor)
         aim = getattr(goal, "aim", None) or Aim(goal.ground_truth_output, getattr(goal, "target_class", None))
-        problem = self._plan.problem(editor.example, group(singles), aim, np.asarray(initial_result.raw_output, float), model)
+        problem = self._plan.problem(
+            editor.example, group(singles), aim, np.asarray(initial_result.raw_output, float), model
+        )
         problem.clusters = clusters
         texts: dict[EditSet, AttackedText] = {}
 
@@ -65,8 +71,12 @@ class RelationSearch(SearchMethod):
             texts.clear()
             for edits in batch:
                 texts[edits] = singles[edits[0]] if len(edits) == 1 else editor.apply(edits)
-                texts[edits].attack_attrs["last_transformation"] = singles[edits[-1]].attack_attrs["last_transformation"]
-            passed = set(map(id, self.filter_transformations(list(texts.values()), editor.text, original_text=editor.text)))
+                texts[edits].attack_attrs["last_transformation"] = singles[edits[-1]].attack_attrs[
+                    "last_transformation"
+                ]
+            passed = set(
+                map(id, self.filter_transformations(list(texts.values()), editor.text, original_text=editor.text))
+            )
             return [id(texts[edits]) in passed for edits in batch]
 
         steps = supervise(SEARCHES[self.search], problem, goal.query_budget, allowed)

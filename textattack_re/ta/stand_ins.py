@@ -1,6 +1,7 @@
 """Replacements for what TextAttack's recipes download. Each use is noted, so that every table can mark it."""
 
 import functools
+import io
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -13,10 +14,12 @@ from textattack.constraints import Constraint
 from textattack.constraints.grammaticality import PartOfSpeech
 from textattack.constraints.semantics.sentence_encoders import SentenceEncoder
 from textattack.shared import WordEmbedding
+from textattack.transformations.word_swaps import word_swap_homoglyph_swap
 
 from textattack_re.analysis.text_metrics import sentence_encoder
 from textattack_re.data.markers import OURS
 from textattack_re.errors import InputError, import_extra
+from textattack_re.files import package_folder
 from textattack_re.language.lexicon import CLASS_OF_TAG
 from textattack_re.language.nltk_data import is_installed
 from textattack_re.language.tagging import NLTK_TAGGER, tag
@@ -24,6 +27,7 @@ from textattack_re.language.vectors import read_vector_file
 from textattack_re.runs.settings import Settings
 
 VECTORS, ENCODER = "word vectors", "sentence encoder"
+_HOMOGLYPHS = package_folder("textattack") / "shared" / "intentional_homoglyphs.txt"
 _NO_MARKERS = str.maketrans("", "", "".join(OURS))
 
 
@@ -41,7 +45,9 @@ class _Vectors(WordEmbedding):
         if (row, topn) not in self._nn_cache:
             distance = -(self.embedding_matrix @ self.embedding_matrix[row])
             nearest = np.argpartition(distance, min(topn + 1, len(distance) - 1))[: topn + 1]
-            self._nn_cache[row, topn] = [other for other in nearest[np.argsort(distance[nearest])].tolist() if other != row][:topn]
+            self._nn_cache[row, topn] = [
+                other for other in nearest[np.argsort(distance[nearest])].tolist() if other != row
+            ][:topn]
         return self._nn_cache[row, topn]
 
 
@@ -61,7 +67,9 @@ class _Encoder(SentenceEncoder):
 class _PartOfSpeech(PartOfSpeech):
     def _get_pos(self, before_ctx: list[str], word: str, after_ctx: list[str]) -> str:
         found = tag((*before_ctx, word, *after_ctx))[len(before_ctx)]
-        return {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}.get(CLASS_OF_TAG.get(found.replace("NNP", "NN"), ""), found)
+        return {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}.get(
+            CLASS_OF_TAG.get(found.replace("NNP", "NN"), ""), found
+        )
 
 
 class _LeftOut(Constraint):
@@ -87,17 +95,34 @@ def stand_ins(recipe: ModuleType, settings: Settings) -> Iterator[list[str]]:
                 stack.enter_context(patch.object(owner, name, noted))
 
         if path := settings.word_vectors:
-            swap(WordEmbedding, "counterfitted_GLOVE_embedding", f"{VECTORS}: {Path(path).name}", lambda: _load_vectors(path))
+            swap(
+                WordEmbedding,
+                "counterfitted_GLOVE_embedding",
+                f"{VECTORS}: {Path(path).name}",
+                lambda: _load_vectors(path),
+            )
             for name in ("Google1BillionWordsLanguageModel", "LearningToWriteLanguageModel"):
                 swap(recipe, name, "language-model constraint left out", _LeftOut)
         if encoder := settings.sentence_encoder:
             for name in ("UniversalSentenceEncoder", "SBERT"):
-                swap(recipe, name, f"{ENCODER}: {encoder}", lambda model_name=None, **options: _Encoder(encoder, **options))
+                swap(
+                    recipe,
+                    name,
+                    f"{ENCODER}: {encoder}",
+                    lambda model_name=None, **options: _Encoder(encoder, **options),
+                )
         elif hasattr(recipe, "UniversalSentenceEncoder"):
             try:
                 import_extra("tensorflow_hub", "use")
             except InputError as error:
-                raise InputError(f"it lacks the Universal Sentence Encoder: {error}, or pass --sentence-encoder") from None
+                raise InputError(
+                    f"it lacks the Universal Sentence Encoder: {error}, or pass --sentence-encoder"
+                ) from None
         if not (is_installed(NLTK_TAGGER) and is_installed("taggers/universal_tagset")):
             swap(recipe, "PartOfSpeech", "tagger: textblob-aptagger", _PartOfSpeech)
+        if not _HOMOGLYPHS.exists():
+            # TextAttack's wheel lacks this file. TextBugger's homoglyphs are in the code, and do not come from it.
+            stack.enter_context(
+                patch.object(word_swap_homoglyph_swap, "open", lambda *_, **__: io.StringIO(), create=True)
+            )
         yield notes

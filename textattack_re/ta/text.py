@@ -79,7 +79,12 @@ def to_example(value: Input | AttackedText, reference: Example | None = None) ->
 
 
 def _with_entities(text: str, reference: Example | None) -> Example:
-    if reference and reference.entities and reference.gaps is None and _is_like(split := _split_at_spaces(text), reference):
+    if (
+        reference
+        and reference.entities
+        and reference.gaps is None
+        and _is_like(split := _split_at_spaces(text), reference)
+    ):
         return _dressed(split, reference)
     example, _ = markers.parse(text, style=OURS)
     if _ESCAPE in text:
@@ -104,7 +109,9 @@ def _is_like(example: Example, reference: Example) -> bool:
 
 
 def _dressed(example: Example, reference: Example) -> Example:
-    head, tail = (Entity(new.start, new.end, old.type) for new, old in zip(example.entities, reference.entities, strict=True))
+    head, tail = (
+        Entity(new.start, new.end, old.type) for new, old in zip(example.entities, reference.entities, strict=True)
+    )
     mentions = reference.mentions if len(example.tokens) == len(reference.tokens) else ()
     return Example(example.tokens, head, tail, reference.label, example.gaps, None, mentions, reference.row)
 

@@ -27,9 +27,13 @@ class RelationTransformation(WordSwap):
         waits_for_data = recipe == "re-entity-swap" and examples is None
         self._source: EditSource | None = None if waits_for_data else edit_source(self._settings, examples or ())
 
-    def _get_transformations(self, current_text: AttackedText, indices_to_modify: Collection[int]) -> list[AttackedText]:
+    def _get_transformations(
+        self, current_text: AttackedText, indices_to_modify: Collection[int]
+    ) -> list[AttackedText]:
         if self._source is None:
-            self._source = edit_source(self._settings, getattr(columns_of(origin(current_text).tokenizer_input)[0], "peers", ()))
+            self._source = edit_source(
+                self._settings, getattr(columns_of(origin(current_text).tokenizer_input)[0], "peers", ())
+            )
         editor = Editor(current_text)
         locked = {p for index, tokens in enumerate(editor.positions) if index not in indices_to_modify for p in tokens}
         texts = []
@@ -65,7 +69,9 @@ class Editor:
             for step in Levenshtein.opcodes(old, new):
                 if step.tag in ("equal", "replace"):
                     moved[step.src_start : step.src_end] = np.arange(step.dest_start, step.dest_end)
-        unchanged = {index for word, index in zip(old, moved.tolist(), strict=True) if index >= 0 and new[index] == word}
+        unchanged = {
+            index for word, index in zip(old, moved.tolist(), strict=True) if index >= 0 and new[index] == word
+        }
         changed = set(range(len(new))) - unchanged
         edited.attack_attrs.update(
             previous_attacked_text=self.text,

@@ -8,7 +8,7 @@ import torch
 from textattack.models.wrappers import HuggingFaceModelWrapper, ModelWrapper
 from textattack.shared import AttackedText
 
-from textattack_re.data.example import Example
+from textattack_re.data.example import MAX_TOKENS, Example
 from textattack_re.defense.clusters import Clusters
 from textattack_re.files import PathLike
 from textattack_re.ta.text import Input, MarkedText, columns_of, to_attacked_text, to_example, to_input, word_positions
@@ -29,6 +29,8 @@ class _ReadsExamples(ModelWrapper):
 class RelationModelWrapper(_ReadsExamples):
     """Anything that `load_model` takes, with its options, as a model for texts marked ⟦head⟧ and ⟪tail⟫."""
 
+    max_length = MAX_TOKENS  # A2T asks; long sentences are windowed by the model itself
+
     def __init__(self, model: Any, **options: Any) -> None:
         self.model = model if isinstance(model, Model) and not options else load_model(model, **options)
         self.labels = self.model.labels
@@ -47,7 +49,10 @@ class RelationModelWrapper(_ReadsExamples):
         """The direction in which the loss of the predicted label rises, for each of TextAttack's words."""
         example, text = self._words(text_input)
         by_token = self.model.word_gradients(example, int(self.model([example]).argmax()))
-        return {"ids": text.words, "gradient": np.stack([-by_token[tokens].sum(axis=0) for tokens in word_positions(text, example)])}
+        return {
+            "ids": text.words,
+            "gradient": np.stack([-by_token[tokens].sum(axis=0) for tokens in word_positions(text, example)]),
+        }
 
 
 class ClusterDefense(_ReadsExamples):

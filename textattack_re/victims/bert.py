@@ -25,7 +25,9 @@ class Bert(Network):
 
     batch_size = 32
 
-    def __init__(self, labels: Sequence[str], encoder: Any, tokenizer: Any, entity_vectors: bool, max_length: int) -> None:
+    def __init__(
+        self, labels: Sequence[str], encoder: Any, tokenizer: Any, entity_vectors: bool, max_length: int
+    ) -> None:
         super().__init__()
         self.labels, self.encoder, self.tokenizer = list(labels), encoder, tokenizer
         self.entity_vectors, self.max_length = entity_vectors, max_length

@@ -33,7 +33,9 @@ def build_engine(name: str, model: Model, sample: Sequence[Example]) -> Engine:
         raise InputError(f"--engine {name} needs a model from `train`, Hugging Face or OpenNRE")
     try:
         with warnings.catch_warnings(action="ignore"):
-            engine = _bf16(network) if name == "bf16" else _int8(network) if name == "int8" else _onnx(network, sample, name)
+            engine = (
+                _bf16(network) if name == "bf16" else _int8(network) if name == "int8" else _onnx(network, sample, name)
+            )
         engine(list(sample[:2]))
     except InputError:
         raise
@@ -72,7 +74,9 @@ def _bf16(network: Any) -> Engine:
 def _int8(network: Any) -> Engine:
     import torch
 
-    return torch.ao.quantization.quantize_dynamic(copy.deepcopy(network).cpu(), {torch.nn.Linear}, torch.qint8, inplace=True)
+    return torch.ao.quantization.quantize_dynamic(
+        copy.deepcopy(network).cpu(), {torch.nn.Linear}, torch.qint8, inplace=True
+    )
 
 
 def _onnx(network: Any, sample: Sequence[Example], name: str) -> Engine:
@@ -81,7 +85,9 @@ def _onnx(network: Any, sample: Sequence[Example], name: str) -> Engine:
     runtime = import_extra("onnxruntime", "onnx")
     tensors = tuple(network.tensors(sample[:2]))
     names = [f"input{number}" for number in range(len(tensors))]
-    axes = {key: {axis: f"{key}_{axis}" for axis in range(tensor.dim())} for key, tensor in zip(names, tensors, strict=True)}
+    axes = {
+        key: {axis: f"{key}_{axis}" for axis in range(tensor.dim())} for key, tensor in zip(names, tensors, strict=True)
+    }
     exported = io.BytesIO()
     torch.onnx.export(network, tensors, exported, input_names=names, dynamic_axes=axes, opset_version=18, dynamo=False)
     graph = exported.getvalue()
@@ -90,7 +96,9 @@ def _onnx(network: Any, sample: Sequence[Example], name: str) -> Engine:
             source, target = Path(folder, "fp32.onnx"), Path(folder, "int8.onnx")
             source.write_bytes(graph)
             quantization = import_extra("onnxruntime.quantization", "onnx")
-            quantization.quantize_dynamic(source, target, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+            quantization.quantize_dynamic(
+                source, target, op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
+            )
             graph = target.read_bytes()
     options = runtime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = torch.get_num_threads(), 3

@@ -29,14 +29,21 @@ class Lesson:
 
 class Trainer:
     def __init__(
-        self, network: "Bert | Pcnn", examples: int, epochs: int, batch_size: int, learning_rate: float, variant_weight: float
+        self,
+        network: "Bert | Pcnn",
+        examples: int,
+        epochs: int,
+        batch_size: int,
+        learning_rate: float,
+        variant_weight: float,
     ) -> None:
         self.network, self._batch_size, self._variant_weight = network, batch_size, variant_weight
         self._label_ids = {label: number for number, label in enumerate(network.labels)}
         self._optimizer = torch.optim.AdamW(network.parameter_groups(learning_rate), fused=True)
         steps = epochs * math.ceil(examples / batch_size)
         self._schedule = torch.optim.lr_scheduler.LambdaLR(
-            self._optimizer, lambda step: min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps))
+            self._optimizer,
+            lambda step: min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps)),
         )
 
     def batches(self, examples: Sequence[Example], rng: random.Random) -> list[list[int]]:
@@ -74,7 +81,9 @@ class Trainer:
         with torch.no_grad():
             losses = iter(self._losses(contested).tolist() if contested else [])
         return [
-            max(lesson.variants, key=lambda _: next(losses)) if len(lesson.variants) > 1 else (*lesson.variants, lesson.example)[0]
+            max(lesson.variants, key=lambda _: next(losses))
+            if len(lesson.variants) > 1
+            else (*lesson.variants, lesson.example)[0]
             for lesson in lessons
         ]
 

@@ -19,11 +19,15 @@ from textattack_re.victims.window import crop, window
 class HuggingFace(Network):
     batch_size = 32
 
-    def __init__(self, model: Any, tokenizer: Any, labels: Sequence[str] | None, marking: str, max_length: int | None) -> None:
+    def __init__(
+        self, model: Any, tokenizer: Any, labels: Sequence[str] | None, marking: str, max_length: int | None
+    ) -> None:
         super().__init__()
         self.model, self.tokenizer, self.marking = model, tokenizer, marking
         self.labels = list(labels or (model.config.id2label[i] for i in range(model.config.num_labels)))
-        self.max_length = max_length or min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512))
+        self.max_length = max_length or min(
+            tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512)
+        )
         self.pieces = Pieces(tokenizer)
         if tokenizer.pad_token is None:  # decoders such as GPT-2
             tokenizer.pad_token = tokenizer.eos_token

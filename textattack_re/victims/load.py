@@ -40,13 +40,21 @@ def load_model(
     `base` and `max_length` describe an OpenNRE checkpoint. An option that the model has no use for is refused.
     """
     require_at_least(1, max_length=max_length, model_batch_size=batch_size)
-    given = {"labels": read_labels(labels), "entity_marking": entity_marking, "base": base, "max_length": max_length, "device": device}
+    given = {
+        "labels": read_labels(labels),
+        "entity_marking": entity_marking,
+        "base": base,
+        "max_length": max_length,
+        "device": device,
+    }
     options = dict(given)
     if isinstance(model, Model):
         loaded = replace(model, reload=None)
     elif isinstance(model, str | os.PathLike):
         loaded = _load_named(os.fspath(model), options)
-        loaded.reload = functools.partial(load_model, _absolute(os.fspath(model)), clusters=as_clusters(clusters), batch_size=batch_size, **given)  # type: ignore[arg-type]
+        loaded.reload = functools.partial(
+            load_model, _absolute(os.fspath(model)), clusters=as_clusters(clusters), batch_size=batch_size, **given
+        )  # type: ignore[arg-type]
     else:
         loaded = Model(_adapt(model, options), type(model).__name__)
     reject_unused(f"with the model {loaded.name}", **options)
@@ -55,7 +63,9 @@ def load_model(
             raise InputError(f"{loaded.name} has clusters of its own, so --clusters cannot be used")
         loaded.clusters = as_clusters(clusters)
     loaded.batch_size = batch_size or loaded.batch_size
-    loaded.options = loaded.options | {name: value for name, value in given.items() if value is not None and name != "device"}
+    loaded.options = loaded.options | {
+        name: value for name, value in given.items() if value is not None and name != "device"
+    }
     return loaded
 
 
@@ -98,7 +108,11 @@ def _load_named(name: str, options: dict[str, Any]) -> Model:
     from textattack_re.victims.huggingface import HuggingFace
 
     network, tokenizer = HuggingFace.fetch(name)
-    revision = hash_files(path) if path.exists() else hashlib.sha256(f"{name} {network.config._commit_hash}".encode()).hexdigest()
+    revision = (
+        hash_files(path)
+        if path.exists()
+        else hashlib.sha256(f"{name} {network.config._commit_hash}".encode()).hexdigest()
+    )
     return Model(_adapt((network, tokenizer), options, place=True), name, revision)
 
 
@@ -159,5 +173,7 @@ def _adapt(model: Any, options: dict[str, Any], place: bool = False) -> Any:
         adapter = Wrapped if "ModelWrapper" in kinds else Sklearn
         return adapter(model, options.pop("labels"), check_marking(options.pop("entity_marking")))
     if isinstance(model, type) or not callable(model) or not hasattr(model, "labels"):
-        raise InputError(f"{model!r:.60} is not a model: it must have `labels`, and be callable with a list of examples")
+        raise InputError(
+            f"{model!r:.60} is not a model: it must have `labels`, and be callable with a list of examples"
+        )
     return model

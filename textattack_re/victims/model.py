@@ -10,7 +10,7 @@ import numpy as np
 
 from textattack_re.data.example import Example
 from textattack_re.defense.clusters import Clusters
-from textattack_re.errors import InputError, log
+from textattack_re.errors import CannotRun, InputError, log
 from textattack_re.victims.protocol import HasGradients, Victim
 from textattack_re.victims.scores import LABELS, to_probabilities
 
@@ -46,7 +46,13 @@ class Model:
 
     def score(self, examples: Sequence[Example], engine: Callable[[list[Example]], Any]) -> np.ndarray:
         """Probabilities from `engine`, in batches of similar length."""
-        seen = examples if self.clusters is None else list(map(self.clusters.encode, examples))
+        if self.clusters is None:
+            return self._in_batches(examples, engine)
+        distinct: dict[Example, int] = {}  # many candidates share an encoding
+        rows = [distinct.setdefault(encoded, len(distinct)) for encoded in map(self.clusters.encode, examples)]
+        return self._in_batches(list(distinct), engine)[rows]
+
+    def _in_batches(self, seen: Sequence[Example], engine: Callable[[list[Example]], Any]) -> np.ndarray:
         order = sorted(range(len(seen)), key=[len(example.tokens) for example in seen].__getitem__)
         probabilities = np.empty((len(seen), len(self.labels)))
         while order:
@@ -71,12 +77,14 @@ class Model:
 
     def require_gradients(self, purpose: str) -> HasGradients:
         if not isinstance(self.victim, HasGradients):
-            raise InputError(f"{purpose} needs gradients, and {self.name} has no word_gradients and word_vectors")
+            raise CannotRun(f"{purpose} needs gradients, and {self.name} has no word_gradients and word_vectors")
         return self.victim
 
     def word_gradients(self, example: Example, label: int) -> np.ndarray:
         started = time.perf_counter()
-        gradients = self.require_gradients("this").word_gradients(self.clusters.encode(example) if self.clusters else example, label)
+        gradients = self.require_gradients("this").word_gradients(
+            self.clusters.encode(example) if self.clusters else example, label
+        )
         self.seconds += time.perf_counter() - started
         return np.asarray(gradients)
 

@@ -51,8 +51,12 @@ class Network(torch.nn.Module, ABC):
     def logits(self, examples: Sequence[Example]) -> torch.Tensor:
         return self.forward(*self.tensors(examples))
 
+    def predict(self, examples: Sequence[Example]) -> torch.Tensor:
+        """The same logits, by a shortcut if there is one, with no gradient."""
+        return self.logits(examples)
+
     def __call__(self, *inputs: Any) -> Any:
         if isinstance(inputs[0], torch.Tensor):  # torch's exporter calls a module with its tensors
             return super().__call__(*inputs)
         with torch.inference_mode():
-            return self.logits(inputs[0]).cpu().double().softmax(dim=1).numpy()
+            return self.predict(inputs[0]).cpu().double().softmax(dim=1).numpy()

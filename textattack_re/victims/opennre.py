@@ -103,7 +103,11 @@ def pretrained_files(name: str) -> tuple[Path, Path, Path]:
     """Checkpoint, labels and base of a pretrained name, from OpenNRE's folder or else by its download."""
     root, corpus = Path.home() / ".opennre", name.partition("_")[0]
     base = ("glove", "glove/glove.6B.50d_word2id.json") if "cnn" in name else ("bert_base_uncased", "bert-base-uncased")
-    files = (root / f"pretrain/nre/{name}.pth.tar", root / f"benchmark/{corpus}/{corpus}_rel2id.json", root / "pretrain" / base[1])
+    files = (
+        root / f"pretrain/nre/{name}.pth.tar",
+        root / f"benchmark/{corpus}/{corpus}_rel2id.json",
+        root / "pretrain" / base[1],
+    )
     if not all(file.exists() for file in files):
         pretrain = _import().pretrain
         pretrain.check_root(str(root))
@@ -115,14 +119,18 @@ def pretrained_files(name: str) -> tuple[Path, Path, Path]:
     return files
 
 
-def from_checkpoint(path: Path, labels: Sequence[str], base: str | None, max_length: int | None, masked: bool) -> OpenNre:
+def from_checkpoint(
+    path: Path, labels: Sequence[str], base: str | None, max_length: int | None, masked: bool
+) -> OpenNre:
     opennre = _import()
     try:
         state = torch.load(path, map_location="cpu", weights_only=True)["state_dict"]
         state = {key.removeprefix("module."): value for key, value in state.items() if not key.endswith("position_ids")}
         classes, width = state["fc.weight"].shape
     except Exception as error:
-        raise InputError(f"{path}: not an OpenNRE checkpoint that loads without running code ({type(error).__name__})") from error
+        raise InputError(
+            f"{path}: not an OpenNRE checkpoint that loads without running code ({type(error).__name__})"
+        ) from error
     if classes != len(labels):
         raise InputError(f"{path} has {classes} outputs, but {len(labels)} labels were given")
     try:
@@ -131,7 +139,11 @@ def from_checkpoint(path: Path, labels: Sequence[str], base: str | None, max_len
                 reject_unused("with a CNN checkpoint, which holds its own", max_length=max_length)
                 encoder = _convolutional(opennre, state, base, masked)
             else:
-                kind = opennre.encoder.BERTEntityEncoder if f"{_ENCODER}linear.weight" in state else opennre.encoder.BERTEncoder
+                kind = (
+                    opennre.encoder.BERTEntityEncoder
+                    if f"{_ENCODER}linear.weight" in state
+                    else opennre.encoder.BERTEncoder
+                )
                 encoder = kind(max_length or 128, base or "google-bert/bert-base-uncased", mask_entity=masked)
                 encoder.hidden_size = width  # OpenNRE assumes 768
                 if hasattr(encoder, "linear"):

@@ -19,6 +19,7 @@ from textattack_re.victims.window import crop, window
 
 _MAX_DISTANCE = 30
 _POSITION_SIZE = 16
+_LOOKUP_WORDS = 40_000
 _PIECES = 5  # pooled apart: head, tail, and the context before, between and after them
 
 
@@ -28,6 +29,7 @@ class Pcnn(Network):
     def __init__(self, labels: Sequence[str], vectors: WordVectors, max_length: int = 256, filters: int = 230) -> None:
         super().__init__()
         self.labels, self.vectors, self.max_length = list(labels), vectors, max_length
+        self._lookup: _Lookup | None = None
         self.words = nn.Dropout(0.1)
         self.head_distance = nn.Embedding(2 * _MAX_DISTANCE + 1, _POSITION_SIZE)
         self.tail_distance = nn.Embedding(2 * _MAX_DISTANCE + 1, _POSITION_SIZE)
@@ -38,7 +40,11 @@ class Pcnn(Network):
         return window(example, [1] * len(example.tokens), self.max_length)
 
     def prepare(self, examples: Sequence[Example]) -> tuple[np.ndarray, ...]:
-        """The batch as one sequence, with no padding: vectors, distances, neighbours and pooling segments."""
+        words, layout = self._lay_out(examples)
+        return self.vectors(words), *layout
+
+    def _lay_out(self, examples: Sequence[Example]) -> tuple[list[str], tuple[np.ndarray, ...]]:
+        """The batch as one sequence, with no padding: its words, and their distances, neighbours and pooling segments."""
         examples = [e if len(e.tokens) <= self.max_length else crop(e, *self._window(e)) for e in examples]
         shapes = np.array([(len(e.tokens), *e.head[:2], *e.tail[:2]) for e in examples if e.head and e.tail])
         if len(shapes) != len(examples):
@@ -58,24 +64,34 @@ class Pcnn(Network):
         context = 2 + (to_head > _MAX_DISTANCE).astype(int) + (to_tail > _MAX_DISTANCE)
         piece = np.where(to_head == _MAX_DISTANCE, 0, np.where(to_tail == _MAX_DISTANCE, 1, context))
         segment = _PIECES * np.repeat(np.arange(len(examples)), lengths) + piece
-        return (
-            self.vectors(list(chain.from_iterable(example.tokens for example in examples))),
-            to_head,
-            to_tail,
-            np.stack([left, place, right], axis=1),
-            segment,
-            lengths,
-        )
+        words = list(chain.from_iterable(example.tokens for example in examples))
+        return words, (to_head, to_tail, np.stack([left, place, right], axis=1), segment, lengths)
 
     def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
         words, to_head, to_tail, neighbours, segment, lengths = inputs
         tokens = torch.cat([self.words(words), self.head_distance(to_head), self.tail_distance(to_tail)], dim=1)
         trigrams = nn.functional.embedding(neighbours, nn.functional.pad(tokens, (0, 0, 0, 1))).flatten(1)
-        features = self.convolution(trigrams)
+        return self._classify(self.convolution(trigrams), segment, len(lengths))
+
+    def _classify(self, features: torch.Tensor, segment: torch.Tensor, count: int) -> torch.Tensor:
         # Pooling starts from zeros, which is also the ReLU.
-        pooled = features.new_zeros(_PIECES * len(lengths), features.shape[1])
-        pooled = pooled.scatter_reduce(0, segment[:, None].expand_as(features), features, "amax")
-        return self.classifier(pooled.view(len(lengths), -1))
+        pooled = features.new_zeros(_PIECES * count, features.shape[1])
+        pooled.scatter_reduce_(0, segment[:, None].expand_as(features), features, "amax")
+        return self.classifier(pooled.view(count, -1))
+
+    def train(self, mode: bool = True) -> "Pcnn":
+        self._lookup = None  # the weights are about to change, or just have
+        return super().train(mode)
+
+    def predict(self, examples: Sequence[Example]) -> torch.Tensor:
+        weight = self.convolution.weight
+        if type(self.convolution) is not nn.Linear or not weight.is_cpu or torch.is_autocast_enabled("cpu"):
+            return self.logits(examples)
+        words, (to_head, to_tail, neighbours, segment, lengths) = self._lay_out(examples)
+        if self._lookup is None or not self._lookup.has_room(len(words)):
+            self._lookup = _Lookup(self, max(_LOOKUP_WORDS, len(words)))
+        features = self._lookup.convolve(words, to_head, to_tail, neighbours)
+        return self._classify(features, torch.from_numpy(segment), len(lengths))
 
     def word_gradients(self, example: Example, label: int) -> np.ndarray:
         start, end = self._window(example)
@@ -97,3 +113,38 @@ class Pcnn(Network):
     def from_assets(cls, folder: Path, labels: Sequence[str], settings: dict[str, Any]) -> "Pcnn":
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         return cls(labels, WordVectors(tokenizer, load_file(folder / "vectors.safetensors")["table"]), **settings)
+
+
+class _Lookup:
+    """The convolution is linear, so what each word and each distance adds to it is computed once and then looked up."""
+
+    def __init__(self, network: Pcnn, capacity: int) -> None:
+        self._vectors, self._bias, self._rows = network.vectors, network.convolution.bias, dict[str, int]()
+        weights = network.convolution.weight.unflatten(1, (3, -1))  # (filters, place in the trigram, inputs)
+        self._weights, head, tail = weights.split([weights.shape[2] - 2 * _POSITION_SIZE, *[_POSITION_SIZE] * 2], dim=2)
+        fixed = [
+            weights.new_zeros(1, 3, len(weights)),  # beyond the sentence
+            torch.einsum("ri,fpi->rpf", network.head_distance.weight, head),
+            torch.einsum("ri,fpi->rpf", network.tail_distance.weight, tail),
+        ]
+        self._first_word = sum(map(len, fixed))
+        self._table = weights.new_empty(self._first_word + capacity, 3, len(weights))
+        self._table[: self._first_word] = torch.cat(fixed)
+
+    def has_room(self, words: int) -> bool:
+        return self._first_word + len(self._rows) + words <= len(self._table)
+
+    def convolve(
+        self, words: list[str], to_head: np.ndarray, to_tail: np.ndarray, neighbours: np.ndarray
+    ) -> torch.Tensor:
+        if new := sorted(set(words).difference(self._rows)):
+            start = self._first_word + len(self._rows)
+            self._table[start : start + len(new)] = torch.einsum(
+                "ri,fpi->rpf", torch.from_numpy(self._vectors(new)), self._weights
+            )
+            self._rows.update(zip(new, range(start, start + len(new)), strict=True))
+        rows = np.zeros((len(words) + 1, 3), np.int64)
+        rows[:-1, 0] = list(map(self._rows.__getitem__, words))
+        rows[:-1, 1], rows[:-1, 2] = 1 + to_head, 2 + 2 * _MAX_DISTANCE + to_tail
+        bags = torch.from_numpy((3 * rows[neighbours] + np.arange(3)[:, None]).reshape(len(words), -1))
+        return nn.functional.embedding_bag(bags, self._table.flatten(0, 1), mode="sum").add_(self._bias)

@@ -15,7 +15,9 @@ def window(example: Example, sizes: Sequence[int], limit: int) -> tuple[int, int
     end = max((entity.end for entity in example.entities), default=0)
     room = limit - sum(sizes[start:end])
     if room < 0:
-        raise ExampleError(f"the entities span {limit - room} tokens or word pieces, and the model has room for {limit}")
+        raise ExampleError(
+            f"the entities span {limit - room} tokens or word pieces, and the model has room for {limit}"
+        )
     while True:
         width = end - start
         if start and sizes[start - 1] <= room:

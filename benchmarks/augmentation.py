@@ -1,0 +1,130 @@
+"""Augmentation beside TextAttack's: accuracy from little data, speed, and memory."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from collections import Counter
+from statistics import fmean, stdev
+
+from common import Bench, percent, show
+
+import textattack_re as tre
+from textattack_re import ta
+from textattack_re.data.markers import mark
+from textattack_re.errors import ExampleError
+from textattack_re.ta.environment import no_nltk_download
+from textattack_re.ta.text import to_example
+
+VARIANTS, STEPS, BATCH, SEEDS = 3, 600, 32, (1, 2, 3)
+
+
+def theirs(name, variants):
+    import textattack
+
+    with no_nltk_download():
+        return getattr(textattack.augmentation, name)(transformations_per_example=variants)
+
+
+def augmented(augmenter, example):
+    """The usable variants, and how many rows had a damaged entity. A row without its markers cannot be trained on."""
+    usable, damaged, texts = [], 0, augmenter.augment(mark(example))
+    for text in texts:
+        try:
+            variant = to_example(text)
+            variant = tre.Example(variant.tokens, variant.head, variant.tail, example.label).validated()
+        except ExampleError:
+            variant = None
+        names = ["".join(variant.surface(entity).split()) for entity in variant.entities] if variant else []
+        damaged += names != ["".join(example.surface(entity).split()) for entity in example.entities]
+        usable += [variant] * bool(names)
+    return usable, damaged, len(texts)
+
+
+def accuracy(bench):
+    random.seed(0)  # TextAttack's augmenters use the global generator
+    seen, ranked = Counter(), []
+    for example in tre.Dataset(bench.train):
+        seen[example.label] += 1
+        ranked += [(seen[example.label], example)] * (seen[example.label] <= 20)
+    augmenters = {
+        "none": None,
+        "re-strict": ta.RelationAugmenter("re-strict", transformations_per_example=VARIANTS),
+        "WordNetAugmenter": theirs("WordNetAugmenter", VARIANTS),
+        "EasyDataAugmenter": theirs("EasyDataAugmenter", VARIANTS),
+    }
+    rows = []
+    for name, augmenter in augmenters.items():
+        made = [augmented(augmenter, example) if augmenter else ([], 0, 0) for _, example in ranked]
+        cells = []
+        for shots in (5, 20):
+            data = [
+                e
+                for (rank, example), (extra, _, _) in zip(ranked, made, strict=True)
+                if rank <= shots
+                for e in (example, *extra)
+            ]
+            scores = []
+            for seed in SEEDS:
+                # One epoch over the same number of rows gives every model the same number of steps.
+                stream = (random.Random(seed).sample(data, len(data)) * (STEPS * BATCH // len(data) + 1))[
+                    : STEPS * BATCH
+                ]
+                model = bench.model(f"few-{name}-{shots}-{seed}", stream, num_epochs=1, random_seed=seed)
+                scores.append(100 * tre.evaluate(model, bench.dev)["accuracy"])
+            cells.append(f"{fmean(scores):.1f}% ± {stdev(scores):.1f}")
+        written = sum(count for _, _, count in made)
+        rows.append(
+            [name, *cells, written, percent(sum(damaged for _, damaged, _ in made) / written if written else None)]
+        )
+    show(["augmenter", "5 for each relation", "20 for each relation", "rows written", "with a damaged entity"], rows)
+
+
+def speed(bench):
+    examples = list(tre.Dataset(bench.train))
+    baseline = theirs("WordNetAugmenter", 2)
+
+    def rate(work, count):
+        work(examples[-20:])  # loading is not timed
+        started = time.perf_counter()
+        work(examples[:count])
+        return count / (time.perf_counter() - started)
+
+    def ours(recipe):
+        return lambda part: tre.augment(part, bench.work / "speed.jsonl", recipe, overwrite=True)
+
+    rates = {
+        "WordNetAugmenter": rate(lambda part: baseline.augment_many([example.text for example in part]), 2000),
+        "jiang-nvjr": rate(ours("jiang-nvjr"), 2000),
+        "re-strict": rate(ours("re-strict"), 100),
+    }
+    show(
+        ["augmenter", "sentences a second", "ratio"],
+        [[k, f"{v:.0f}", f"{v / rates['WordNetAugmenter']:.2f}"] for k, v in rates.items()],
+    )
+
+
+def memory(bench):
+    lines, rows = bench.dev.read_text().splitlines(keepends=True), []
+    for copies in (1, 100):
+        with (path := bench.work / "large.jsonl").open("w") as stream:
+            for _ in range(copies):
+                stream.writelines(lines)
+        flags = ["--data", path, "--out", bench.work / "large-out.jsonl", "--overwrite", "--recipe", "jiang-nv"]
+        command = [sys.executable, "-m", "textattack_re", "augment", *flags, "--transformations-per-example", "1"]
+        # A child's peak starts at its parent's, so a small process stands between.
+        watch = (
+            "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=2).pid, 0)[2].ru_maxrss)"
+        )
+        peak = subprocess.run(
+            [sys.executable, "-c", watch, *map(os.fspath, command)], stdout=subprocess.PIPE, check=True
+        )
+        rows.append([f"{copies * len(lines):,}", f"{int(peak.stdout) / 1024:.0f}"])
+    show(["rows", "peak memory (MB)"], rows)
+
+
+if __name__ == "__main__":
+    bench = Bench(__doc__, ("accuracy", "speed", "memory"))
+    for part in bench.flags.only:
+        globals()[part](bench)

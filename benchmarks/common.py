@@ -1,0 +1,73 @@
+"""What the benchmarks share: their arguments, their models, and a work folder in which finished steps are kept."""
+
+import argparse
+import logging
+from pathlib import Path
+
+import textattack_re as tre
+from textattack_re.analysis.export import markdown_table
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+VICTIMS = {
+    "pcnn": {"arch": "pcnn"},
+    "bert-entity": {"arch": "bert-entity", "base": MINILM},
+    "bert": {"arch": "bert", "base": MINILM, "num_epochs": 3},
+}
+
+
+class Bench:
+    def __init__(self, description, parts=(), **extra_flags):
+        parser = argparse.ArgumentParser(description=description)
+        parser.add_argument("data", type=Path, help="the folder with wiki80/, semeval/ and so on")
+        parser.add_argument("work", type=Path, help="keeps models and runs, so that a script resumes")
+        if parts:
+            parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+        for name, options in extra_flags.items():
+            parser.add_argument("--" + name.replace("_", "-"), **options)
+        self.flags = parser.parse_args()
+        self.data, self.work = self.flags.data, self.flags.work
+        self.train, self.dev = self.data / "wiki80/train.jsonl", self.data / "wiki80/dev.jsonl"
+        self.work.mkdir(parents=True, exist_ok=True)
+        logging.getLogger("textattack_re").setLevel(logging.INFO)
+        logging.getLogger("textattack_re").addHandler(logging.StreamHandler())
+
+    def model(self, name, data=None, **options):
+        folder = self.work / "models" / name
+        if folder.exists():
+            return tre.load_model(folder)
+        return tre.train(
+            self.train if data is None else data, folder, **{"arch": "pcnn", **VICTIMS.get(name, {}), **options}
+        )
+
+    def clusters(self, name, data=None, **options):
+        path = self.work / "clusters" / f"{name}.json.gz"
+        if not path.exists():
+            tre.build_clusters(data or self.train, **options).save(path)
+        return tre.Clusters.load(path)
+
+    def folder(self, model, name):
+        return self.work / "runs" / Path(model.name).name / name
+
+    def attack(self, model, recipe, count, data=None, name="", **options):
+        out = self.folder(model, f"{recipe}-{count}{name}")
+        return tre.attack(model, data or self.dev, out, recipe, num_examples=count, **options)
+
+
+def percent(value):
+    return "n/a" if value is None else f"{value:.1%}"
+
+
+def attack_cells(run):
+    """Success, queries, tokens changed and accuracy under attack."""
+    summary = run.summary
+    rates = [
+        percent(summary[key]) for key in ("attack_success_rate", "word_modification_rate", "accuracy_under_attack")
+    ]
+    return [rates[0], f"{summary['mean_queries']:.1f}", *rates[1:]]
+
+
+ATTACK_COLUMNS = ["success", "queries", "tokens changed", "accuracy under attack"]
+
+
+def show(header, rows):
+    print(markdown_table(header, list(rows)), end="\n\n", flush=True)

@@ -1,0 +1,132 @@
+import os
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import textattack_re as tre
+from tests import toys
+from tests.toys import ROOT
+
+PACKAGE = ROOT / "textattack_re"
+# Each folder may import those before it. `runs` reaches `ta` only inside a function, for TextAttack's own recipes.
+LAYERS = ["data", "language", "defense", "victims", "search", "runs", "analysis", "ta", "cli"]
+
+
+def python(script, **options):
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, **options).stdout
+
+
+def test_imports_go_one_way_and_only_ta_imports_textattack():
+    for layer, name in enumerate(LAYERS):
+        for path in (PACKAGE / name).glob("*.py"):
+            source = path.read_text()
+            assert not set(re.findall(r"^from textattack_re\.(\w+)", source, re.M)) & set(LAYERS[layer + 1 :]), path
+            assert name == "ta" or not re.search(r"^\s*(from|import) textattack\b", source, re.M), path
+
+
+def test_help_reading_encoding_and_a_plain_attack_need_neither_torch_nor_textattack(clusters, toy_data, tmp_path):
+    clusters.save(tmp_path / "clusters")
+    tre.attack(toys.model, toy_data, tmp_path / "warm")
+    flags = [
+        "attack",
+        "--model",
+        toys.__file__,
+        "--data",
+        str(toy_data),
+        "--out",
+        str(tmp_path / "run"),
+        "--clusters",
+        str(tmp_path / "clusters"),
+    ]
+    script = (
+        "import sys; from textattack_re.cli import build_parser, main; build_parser().format_help()\n"
+        f"assert 'numpy' not in sys.modules and main({flags}) == 0\n"
+        "print({'torch', 'textattack', 'nltk', 'transformers', 'pattern'} & set(sys.modules))"
+    )
+    assert python(script).endswith("set()\n")
+
+
+def test_importing_writes_nothing_and_changes_no_global_state(tmp_path):
+    state = "(dict(os.environ), sys.path[:], random.getstate(), logging.root.level, logging.root.handlers[:])"
+    script = f"import logging, os, random, sys; before = {state}; import textattack_re; print(before == {state})"
+    assert python(script, env=os.environ | {"HOME": str(tmp_path)}) == "True\n"
+    assert not list(tmp_path.iterdir())
+
+
+def test_every_public_name_exists():
+    assert all(getattr(tre, name) for name in tre.__all__)
+
+
+def test_the_wheel_holds_every_data_file(tmp_path):
+    import shutil
+
+    for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, tmp_path)
+    shutil.copytree(PACKAGE, tmp_path / PACKAGE.name, ignore=shutil.ignore_patterns("__pycache__"))
+    subprocess.run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=tmp_path, check=True, capture_output=True
+    )
+    wanted = {str(path.relative_to(tmp_path)) for path in (tmp_path / PACKAGE.name).rglob("*") if path.is_file()}
+    assert wanted <= set(zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))).namelist())
+
+
+def test_the_readmes_commands_and_python_run(cli, tmp_path, monkeypatch):
+    """Blocks that install, or that need Wiki80, are marked `console` and are not run."""
+    for name in ("examples", "recipes"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NLTK_DATA", str(tmp_path / "nltk_data"))
+    monkeypatch.setattr("textattack_re.cli.setup.textattack_marker", lambda: tmp_path / "marker")
+    ran = 0
+    for language, block in re.findall(r"```(sh|python)\n(.*?)```", (ROOT / "README.md").read_text(), re.S):
+        if language == "python":
+            exec(block, {})
+            continue
+        for program, *arguments in filter(
+            None, (shlex.split(line, True) for line in block.replace("\\\n", " ").splitlines())
+        ):
+            ran += 1
+            if program == "export":
+                for assignment in arguments:
+                    monkeypatch.setenv(*assignment.split("="))
+            elif program == "python":
+                monkeypatch.setattr(sys, "argv", arguments)
+                exec(Path(arguments[0]).read_text(), {})
+            else:  # the unmodified `textattack` program has a test of its own
+                cli(*[program] * (program == "textattack"), *arguments)
+    assert ran > 8 and list(tmp_path.rglob("report.html"))
+
+
+def test_the_example_model(cli):
+    assert "accuracy" in cli("evaluate", "--model", ROOT / "examples/own_model.py:model", "--data", toys.TEST)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["evaluate", "--model", toys.__file__, "--data", "missing.jsonl"], "missing.jsonl: no such file"),
+        (["evaluate", "--model", "./missing", "--data", toys.TEST], "no such model"),
+        (["evaluate", "--model", f"{toys.__file__}:nothing", "--data", toys.TEST], "defines no 'nothing'"),
+        (["evaluate", "--model", toys.__file__, "--data", toys.TEST, "--clusters", toys.TEST], "clusters file"),
+        (
+            ["train", "--arch", "pcnn", "--data", toys.TEST, "--out", "m", "--query-budget", "5"],
+            "without --adversarial",
+        ),
+        (["certify", "--model", toys.__file__, "--data", toys.TEST, "--recipe", "pwws"], "does not list its edits"),
+        (
+            ["compare", "--model", toys.__file__, "--data", toys.TEST, "--out", "c", "--word-vectors", "v"],
+            "cannot be used",
+        ),
+        (["report", ".", "--out", "r.html"], "no run folder"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_nothing(cli, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    error = cli(*arguments, expect=2)
+    assert message in error and error.count("\n") == 1
+    assert not list(tmp_path.iterdir())
