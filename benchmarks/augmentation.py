@@ -1,14 +1,11 @@
 """Augmentation beside TextAttack's: accuracy from little data, speed, and memory."""
 
-import os
 import random
-import subprocess
-import sys
 import time
 from collections import Counter
 from statistics import fmean, stdev
 
-from common import Bench, percent, show
+from common import Bench, measured, percent, show
 
 import textattack_re as tre
 from textattack_re import ta
@@ -112,15 +109,8 @@ def memory(bench):
             for _ in range(copies):
                 stream.writelines(lines)
         flags = ["--data", path, "--out", bench.work / "large-out.jsonl", "--overwrite", "--recipe", "jiang-nv"]
-        command = [sys.executable, "-m", "textattack_re", "augment", *flags, "--transformations-per-example", "1"]
-        # A child's peak starts at its parent's, so a small process stands between.
-        watch = (
-            "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=2).pid, 0)[2].ru_maxrss)"
-        )
-        peak = subprocess.run(
-            [sys.executable, "-c", watch, *map(os.fspath, command)], stdout=subprocess.PIPE, check=True
-        )
-        rows.append([f"{copies * len(lines):,}", f"{int(peak.stdout) / 1024:.0f}"])
+        _, peak = measured("textattack-re", "augment", *flags, "--transformations-per-example", 1)
+        rows.append([f"{copies * len(lines):,}", f"{peak:.0f}"])
     show(["rows", "peak memory (MB)"], rows)
 
 

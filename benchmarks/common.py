@@ -2,6 +2,9 @@
 
 import argparse
 import logging
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import textattack_re as tre
@@ -71,3 +74,15 @@ ATTACK_COLUMNS = ["success", "queries", "tokens changed", "accuracy under attack
 
 def show(header, rows):
     print(markdown_table(header, list(rows)), end="\n\n", flush=True)
+
+
+def measured(*command):
+    """Seconds and peak megabytes. A child's peak starts at its parent's, so a small process stands between."""
+    watch = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    program = [Path(sys.executable).with_name(command[0]), *command[1:]]
+    started = time.perf_counter()
+    peak = subprocess.run([sys.executable, "-c", watch, *map(str, program)], stdout=subprocess.PIPE, check=True).stdout
+    return time.perf_counter() - started, int(peak) / 1024

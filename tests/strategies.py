@@ -2,7 +2,8 @@ from hypothesis import strategies as st
 
 from textattack_re import Entity, Example
 
-WORDS = "the A an old firm Pump pump bought quickly expert not two sits in St. n't IL-6 SUBJ-ORG , U.K. hums".split()
+WORDS = ["the", "A", "an", "old", "firm", "Pump", "pump", "bought", "quickly", "expert", "not", "two", "sits", "in"]
+WORDS += ["St.", "n't", "IL-6", "SUBJ-ORG", ",", "U.K.", "hums"]
 AWKWARD = ["New York", "\n ", "⟦", "⟫", "<SPLIT>", "[UNK]", "İstanbul", "中文", "\ue000", ""]
 
 

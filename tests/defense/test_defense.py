@@ -148,7 +148,10 @@ def test_no_certified_example_falls_and_cluster_aware_is_never_weaker(pcnn, clus
 
 def test_over_the_cap_is_not_certified():
     result = tre.certify(
-        toys.Function(["a", "b"], lambda _: "a"), [sentence("⟦A⟧ bought ⟪B⟫", "a")], "jiang-nv", max_combinations=2
+        toys.Function(["a", "b"], lambda _: "a"),
+        [sentence("⟦Ann⟧ bought the ⟪dam⟫", "a")],
+        "jiang-nv",
+        max_combinations=2,
     )
     assert (result["accuracy"], result["certified_accuracy"], result["over_cap"]) == (1, 0, 1)
 

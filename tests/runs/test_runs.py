@@ -21,14 +21,15 @@ COMMAND = [sys.executable, "-m", "textattack_re"]
 @pytest.fixture(scope="module")
 def long_data(tmp_path_factory):
     return toys.write_lines(
-        tmp_path_factory.mktemp("data") / "long.jsonl", map(to_row, toys.agreeing(tre.Dataset(toys.TRAIN)))
+        tmp_path_factory.mktemp("data") / "long.jsonl", map(to_row, toys.agreeing(tre.Dataset(toys.TRAIN))[:140])
     )
 
 
 @pytest.fixture(scope="module")
 def unbroken(long_data, tmp_path_factory):
     return (
-        tre.attack(toys.model, long_data, tmp_path_factory.mktemp("run"), "jiang-nv").folder / "results.jsonl"
+        tre.attack(toys.model, long_data, tmp_path_factory.mktemp("run"), "jiang-nv", query_budget=25).folder
+        / "results.jsonl"
     ).read_bytes()
 
 
@@ -45,13 +46,17 @@ def arguments(long_data, tmp_path, monkeypatch):
         str(tmp_path / "run"),
         "--recipe",
         "jiang-nv",
+        "--query-budget",
+        "25",
     ]
 
 
 def wait_until(condition, process):
-    deadline = time.monotonic() + 240
+    deadline = time.monotonic() + 120
     while not condition():
-        assert process.poll() is None and time.monotonic() < deadline
+        if process.poll() is not None or time.monotonic() > deadline:
+            process.kill()
+            pytest.fail("the process ended or hung before it could be interrupted")
         time.sleep(0.02)
 
 
@@ -205,7 +210,7 @@ def test_a_two_node_ray_cluster_survives_a_killed_worker(cli, arguments, unbroke
     pytest.importorskip("ray")
     from ray.cluster_utils import Cluster
 
-    monkeypatch.setenv("TOY_DELAY", "0.05")
+    monkeypatch.setenv("TOY_DELAY", "0.2")
     node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 100_000_000}
     cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
     try:

@@ -66,15 +66,15 @@ class Measurer(ExitStack):
 
     def __init__(self, tools: Tools) -> None:
         super().__init__()
-        self._chosen = {"edits": None}
+        self._chosen: dict[str, str | None] = {"edits": None}
         if tools.text_metrics:
             self._chosen |= {
                 "perplexity": tools.perplexity_model,
                 "similarity": tools.similarity_model,
                 "grammar": tools.languagetool,
-            }  # type: ignore[dict-item]
+            }
         if tools.spacy_model:
-            self._chosen["syntax"] = tools.spacy_model  # type: ignore[assignment]
+            self._chosen["syntax"] = tools.spacy_model
         self._loaded: dict[str, tuple[str, Measure]] = {}
 
     def check(self) -> None:

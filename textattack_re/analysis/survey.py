@@ -96,7 +96,7 @@ def score(key_path: PathLike, answer_paths: Sequence[PathLike]) -> dict[str, Any
         raters[rater] = content["answers"]
 
     def by_attack(part: str) -> dict[str, list[tuple[Any, dict[str, Any]]]]:
-        found = defaultdict(list)
+        found: dict[str, list[Any]] = defaultdict(list)
         for item, facts in sorted(key[part].items(), key=lambda entry: entry[1]["attack"]):
             found[facts["attack"]] += [(answers[item], facts) for answers in raters.values() if item in answers]
         return {name: given for name, given in found.items() if given}

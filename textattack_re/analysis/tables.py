@@ -182,7 +182,8 @@ def dependencies(results: Sequence[Result]) -> Table:
         "head's relations",
         "tail's relations",
     ]
-    note = f"Parsed by {_tool(results, 'syntax')}. A governor is an entity's syntactic head; the relations are those to a changed one."
+    note = f"Parsed by {_tool(results, 'syntax')}. "
+    note += "A governor is an entity's syntactic head; the relations are those to a changed one."
     return Table("dependencies", "Dependency parses", header, rows, note)
 
 
@@ -192,7 +193,8 @@ def transfer(results: Sequence[Result]) -> Table:
     def cell(counts: dict[str, Any] | None) -> str:
         if not counts:
             return "–"
-        return f"{_percent(ratio(counts['wrong'], counts['examples']))} ({_percent(ratio(counts['flipped'], counts['right_before']))})"
+        wrong, flipped = ratio(counts["wrong"], counts["examples"]), ratio(counts["flipped"], counts["right_before"])
+        return f"{_percent(wrong)} ({_percent(flipped)})"
 
     rows = [
         [r.attack, r.model, str(r.summary["successes"]), *(cell(r.transfer.get(t)) for t in targets)]
@@ -220,7 +222,7 @@ def weakest_relations(results: Sequence[Result]) -> Table:
     rows = []
     for runs in _settings(results):
         attacked, turned, swaps = (
-            sum((getattr(run, name) for run in runs), Counter()) for name in ("attacked", "turned", "swaps")
+            sum((getattr(run, name) for run in runs), Counter[Any]()) for name in ("attacked", "turned", "swaps")
         )
         rates = {
             label: sum(n for (true, _), n in turned.items() if true == label) / count

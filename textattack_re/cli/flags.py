@@ -49,7 +49,7 @@ def open_data(flags: Namespace, source: str | None = None, **overrides: Any) -> 
 def add_model(parser: ArgumentParser, several: bool = False) -> None:
     add = parser.add_argument_group("model").add_argument
     kinds = "a folder from `train`, a Hugging Face name or folder, an OpenNRE checkpoint or name, or file.py:name"
-    add("--model", required=True, metavar="M", help=kinds, **({"nargs": "+", "action": "extend"} if several else {}))  # type: ignore[arg-type]
+    add("--model", required=True, metavar="M", help=kinds, **({"nargs": "+", "action": "extend"} if several else {}))
     add("--clusters", metavar="F", help="put the defence in front of the model")
     add("--labels", metavar="F", help="a JSON list or rel2id file that names the model's outputs")
     add(

@@ -21,7 +21,7 @@ def _as_row(value: Any, source: str) -> Fields | ExampleError:
     if not isinstance(value, dict):
         return ExampleError(f"expected a JSON object, not {type(value).__name__}")
     if source.count("[") + source.count("{") > MAX_NESTING:
-        level = [value]
+        level: list[Any] = [value]
         for _ in range(MAX_NESTING):
             children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
             level = [child for child in children if isinstance(child, dict | list)]

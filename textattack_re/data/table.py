@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 from textattack_re.data.columns import Columns
 from textattack_re.data.container import Container, Fields, Rows
@@ -57,7 +57,7 @@ class Table(Container):
             yield from cells
 
     def rows(self) -> Rows:
-        quoting = csv.QUOTE_MINIMAL if self._quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if self._quoted else csv.QUOTE_NONE
         reader = csv.reader(self._body(), delimiter=self._delimiter, quoting=quoting, strict=True)
         width, named = len(self._header), max(i for i, name in enumerate(self._header, 1) if name.strip())
         while True:

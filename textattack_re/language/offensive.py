@@ -20,7 +20,10 @@ _STEM = re.compile(
     r"fuck|shit(?!ta)|cunt|nigg(?!l)|whore|^slut|bitch|prickteas|cocksuck|fornicat|^ball-b(?:uster|reaker)"
 )
 # Everyday words that the list, which was made for chat rooms, also holds.
-_HARMLESS = "kill god pot weed organ oral fat stroke strip thrust slave slope screw hemp opium vodka virgin womb urine rum murder erect facial sniper shrimp"
+_HARMLESS = (
+    "kill god pot weed organ oral fat stroke strip thrust slave slope screw hemp opium vodka virgin womb urine rum "
+    "murder erect facial sniper shrimp"
+)
 
 
 def is_offensive_sense(synset: Any) -> bool:

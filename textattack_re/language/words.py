@@ -5,145 +5,25 @@ from pathlib import Path
 
 # The linking and auxiliary verbs that Jiang et al. leave alone, matched by lemma.
 FORBIDDEN = tuple(
-    [
-        "be",
-        "have",
-        "will",
-        "feel",
-        "look",
-        "smell",
-        "sound",
-        "taste",
-        "seem",
-        "appear",
-        "get",
-        "become",
-        "turn",
-        "grow",
-        "make",
-        "come",
-        "go",
-        "fall",
-        "run",
-        "remain",
-        "keep",
-        "stay",
-        "continue",
-        "stand",
-        "rest",
-        "lie",
-        "hold",
-        "more",
-        "most",
-    ]
+    """
+    be have will feel look smell sound taste seem appear get become turn grow make come go fall run remain keep stay
+    continue stand rest lie hold more most
+    """.split()
 )
 NEGATIONS = frozenset(
-    [
-        "not",
-        "n't",
-        "n’t",
-        "nt",
-        "no",
-        "never",
-        "none",
-        "nor",
-        "neither",
-        "nobody",
-        "nothing",
-        "nowhere",
-        "cannot",
-        "without",
-        "non",
-        "hardly",
-        "scarcely",
-        "barely",
-    ]
+    """
+    barely cannot hardly n't neither never no nobody non none nor not nothing nowhere nt n’t scarcely without
+    """.split()
 )
 NUMBERS = frozenset(
-    [
-        "zero",
-        "one",
-        "two",
-        "three",
-        "four",
-        "five",
-        "six",
-        "seven",
-        "eight",
-        "nine",
-        "ten",
-        "eleven",
-        "twelve",
-        "thirteen",
-        "fourteen",
-        "fifteen",
-        "sixteen",
-        "seventeen",
-        "eighteen",
-        "nineteen",
-        "twenty",
-        "thirty",
-        "forty",
-        "fifty",
-        "sixty",
-        "seventy",
-        "eighty",
-        "ninety",
-        "hundred",
-        "thousand",
-        "million",
-        "billion",
-        "trillion",
-        "dozen",
-        "half",
-        "once",
-        "twice",
-        "thrice",
-        "first",
-        "second",
-        "third",
-        "fourth",
-        "fifth",
-        "sixth",
-        "seventh",
-        "eighth",
-        "ninth",
-        "tenth",
-        "eleventh",
-        "twelfth",
-        "thirteenth",
-        "fourteenth",
-        "fifteenth",
-        "sixteenth",
-        "seventeenth",
-        "eighteenth",
-        "nineteenth",
-        "twentieth",
-        "thirtieth",
-        "fortieth",
-        "fiftieth",
-        "sixtieth",
-        "seventieth",
-        "eightieth",
-        "ninetieth",
-        "hundredth",
-        "thousandth",
-        "millionth",
-        "tens",
-        "hundreds",
-        "thousands",
-        "millions",
-        "billions",
-        "dozens",
-        "twenties",
-        "thirties",
-        "forties",
-        "fifties",
-        "sixties",
-        "seventies",
-        "eighties",
-        "nineties",
-    ]
+    """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion
+    trillion dozen half once twice thrice first second third fourth fifth sixth seventh eighth ninth tenth eleventh
+    twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth
+    fiftieth sixtieth seventieth eightieth ninetieth hundredth thousandth millionth tens hundreds thousands millions
+    billions dozens twenties thirties forties fifties sixties seventies eighties nineties
+    """.split()
 )
 STOP_WORDS = frozenset(Path(__file__).with_name("stopwords.txt").read_text().split())
 

@@ -19,7 +19,7 @@ from textattack_re.language.source import Union
 from textattack_re.runs.attack import run_job
 from textattack_re.runs.jobs import SearchJob
 from textattack_re.runs.pool import Session
-from textattack_re.runs.recipes import edit_source, for_enumeration
+from textattack_re.runs.recipes import edit_source, for_enumeration, require_listed_edits
 from textattack_re.runs.records import FAILED, SUCCESS
 from textattack_re.runs.scoring import Tally, classification_scores, ratio
 from textattack_re.runs.settings import Settings
@@ -68,13 +68,19 @@ def certify(
         "with certify", **{name: settings.get(name) for name in ("search", "query_budget", "goal", "target_label")}
     )
     names = [recipes] if isinstance(recipes, str) else recipes
+    for name in names:
+        require_listed_edits(name)
     chosen, dataset = Settings.of(**settings | {"recipe": "+".join(names), "search": "exhaustive"}), as_dataset(data)
     source, victim = edit_source(chosen, dataset), as_model(model)
     job = _CertifyJob(victim, chosen, for_enumeration(source, victim.clusters))
     found = census(dataset, victim.labels, num_examples)
     with tempfile.TemporaryDirectory() as scratch:
         run = run_job(job, dataset, found, Path(out or scratch), EXACT, workers, ray_address)
-        tally, counts, shown = Tally(run.records(), victim.labels, chosen.no_relation_label), Counter[str](), []
+        tally, counts, shown = (
+            Tally(run.records(), victim.labels, chosen.no_relation_label),
+            Counter[str](),
+            list[Any](),
+        )
         for record in run.records():
             counts["over_cap"] += record["status"] == FAILED and not record["proof"]
             counts["refused"] += record.get("refused_by_sentence_check", False)

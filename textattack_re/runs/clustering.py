@@ -144,7 +144,7 @@ def describe(clusters: Clusters, examples: Iterable[Example]) -> dict[str, Any]:
     sizes = clusters.sizes()
     largest, count = max(tokens.items(), key=lambda item: item[1], default=("", 0))
     share = count / max(tokens.total(), 1)
-    collapse = f"the clusters have collapsed: {share:.0%} of the content words become {largest!r}, which hides them from the model"
+    collapse = f"the clusters have collapsed: {share:.0%} of the content words become {largest!r}"
     return {
         "words": sizes.total(),
         "clusters": len(sizes),

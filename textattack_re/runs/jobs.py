@@ -110,7 +110,7 @@ class SearchJob(Job):
     def attack(self, index: int, example: Example, aim: Aim, probabilities: np.ndarray) -> Session:
         problem = self.plan.problem(example, self.source.sites(example), aim, probabilities, self.model)
         steps = start_search(self.plan, self.source, problem, self.settings.query_budget or math.inf)
-        known: dict[EditSet, np.ndarray] = {}
+        known: dict[EditSet, Any] = {}
         passes = 1
         try:
             batch = next(steps)

@@ -25,12 +25,16 @@ from textattack_re.search.supervise import Outcome, supervise
 from textattack_re.victims.model import Model
 
 
+def require_listed_edits(name: str) -> None:
+    if name in BUILT_IN:
+        raise InputError(f"{name} does not list its edits in advance; here, choose from: {', '.join(RECIPES)}")
+
+
 def edit_source(settings: Settings, examples: Iterable[Example] = ()) -> EditSource:
     """The edits of a recipe, or of several joined by "+". Entity swaps take their names from `examples`."""
     names = settings.recipe.split("+")
     for name in names:
-        if name in BUILT_IN:
-            raise InputError(f"{name} does not list its edits in advance; here, choose from: {', '.join(RECIPES)}")
+        require_listed_edits(name)
     sources = [_source(name, settings, examples) for name in names]
     return sources[0] if len(sources) == 1 else Union(sources)
 

@@ -91,14 +91,15 @@ class Tally:
         self.no_relation = no_relation_label(labels, no_relation) if has_entities or no_relation else None
 
     def warnings(self) -> list[str]:
-        found = []
+        found: list[str] = []
         for when, confusion in (("", self.before), (" under attack", self.after)):
             answers = Counter(answer for _, answer in confusion.elements())
             for label, count in answers.most_common(1):
                 is_expected = sum(n for (true, _), n in confusion.items() if true == label) >= _ONE_LABEL_SHARE * count
                 if not found and count >= max(20, _ONE_LABEL_SHARE * answers.total()) and not is_expected:
                     found.append(
-                        f"the model answers {label!r} for {count / answers.total():.0%} of the examples{when}; compare it with the majority class"
+                        f"the model answers {label!r} for {count / answers.total():.0%} of the examples{when}; "
+                        "compare it with the majority class"
                     )
         if self.statuses[ERROR]:
             found.append(f"{self.statuses[ERROR]} examples ended in an error and are left out of the rates")

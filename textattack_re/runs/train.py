@@ -65,7 +65,8 @@ def train(
     """Train `arch` ("bert", "bert-entity" or "pcnn"), write the model folder `out`, and return the model.
 
     `adversarial` names a recipe that attacks `adversarial_share` of the examples before each epoch, with `query_budget`
-    queries for each. `extra_data` names run folders, whose successes are added, or data files. `dev` is only reported on.
+    queries for each. `extra_data` names run folders, whose successes are added, or data files.
+    `dev` is only reported on.
     """
     if arch not in _ARCHITECTURES:
         raise unknown("architecture", arch, _ARCHITECTURES)
@@ -97,7 +98,9 @@ def train(
         _check_readable(network, examples, dataset.name)
         model = Model(network, str(out), clusters=defence)
         lessons = Lessons(examples, model, adversary, adversarial_share or 0.1, random_seed)
-        trainer = Trainer(network, len(examples), epochs, batch_size, learning_rate or usual_rate, P["w"])
+        trainer = Trainer(
+            network, len(examples), epochs, batch_size, learning_rate or usual_rate, P["w"] if adversary else 0
+        )
         training = {
             "arch": arch,
             "base": base,

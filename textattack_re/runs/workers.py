@@ -38,6 +38,9 @@ def spread(
         yield from job(items)
         return
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if ray_address is None or ray_address.startswith(("127.0.0.1:", "localhost:")):
+        # Otherwise Ray swaps a loopback address for the machine's network address.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     ray = import_extra("ray", "ray")
     if owns_connection := not ray.is_initialized():
         local = {"address": "local", "num_cpus": workers, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}

@@ -95,7 +95,7 @@ def climb(problem: Problem, candidates: Candidates, hints: np.ndarray, patience:
 
 
 def _allowance(start: float, best: float) -> float:
-    """How many queries a sentence deserves, given the share of its margin that is gone. A thin margin counts as progress."""
+    """The queries that a sentence deserves, by the share of its margin that is gone. A thin margin counts too."""
     progress = (best - start + 1) / (1 - start)
     return _LEAST_QUERIES + _FURTHER_QUERIES * progress**3
 

@@ -1,4 +1,4 @@
-"""What a search is given. A search is a generator: it yields candidates, is sent their scores, and returns why it stopped."""
+"""A search is a generator over a `Problem`: it yields candidates, is sent their scores, and returns why it stopped."""
 
 import hashlib
 from collections.abc import Callable, Generator, Sequence

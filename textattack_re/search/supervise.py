@@ -31,7 +31,7 @@ class Outcome:
 
     def consider(self, batch: Sequence[EditSet], scores: Scores) -> None:
         if scores.success.any():
-            edits = min((batch[i] for i in np.flatnonzero(scores.success)), key=len)
+            edits = min((batch[i] for i in np.flatnonzero(scores.success).tolist()), key=len)
             if not self.success or len(edits) < len(self.edits):
                 self.edits, self.success = edits, True
         elif not self.success and scores.score.max() > self.score + TOLERANCE:

@@ -44,7 +44,7 @@ def _unescape(text: str) -> str:
 
 
 def to_input(example: Example, peers: Iterable[Example] = ()) -> Input:
-    """What a model wrapper receives. Text without entities goes to ordinary models, so only <SPLIT> is escaped there."""
+    """A wrapper's input. Text without entities goes to ordinary models, so it is escaped only for <SPLIT>."""
     shown = _escaped(example) if example.entities or "<SPLIT>" in example.text else example
     columns = [MarkedText(text) for text in ([markers.mark(shown)] if example.entities else shown.texts)]
     for column in columns:

@@ -51,7 +51,7 @@ class Bert(Network):
         return cls(labels, encoder, tokenizer, entity_vectors, min(max_length, positions))
 
     def _layout(self, example: Example) -> tuple[list[list[int]], list[int], int]:
-        """The input in groups of ids, the token behind each group (-1 for none), and where a pair's second text starts."""
+        """The input in groups of ids, each group's token (-1 for none), and where a pair's second text starts."""
         opening, middle, closing = self.pieces.template
         groups = list(map(self.pieces.__getitem__, example.tokens))
         room = self.max_length - len(opening) - len(closing)

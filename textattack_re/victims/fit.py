@@ -35,9 +35,9 @@ class Trainer:
         epochs: int,
         batch_size: int,
         learning_rate: float,
-        variant_weight: float,
+        pairing: float,
     ) -> None:
-        self.network, self._batch_size, self._variant_weight = network, batch_size, variant_weight
+        self.network, self._batch_size, self._pairing = network, batch_size, pairing
         self._label_ids = {label: number for number, label in enumerate(network.labels)}
         self._optimizer = torch.optim.AdamW(network.parameter_groups(learning_rate), fused=True)
         steps = epochs * math.ceil(examples / batch_size)
@@ -58,9 +58,13 @@ class Trainer:
     def step(self, lessons: Sequence[Lesson]) -> float:
         hardest = self._hardest(lessons)
         self.network.train()
-        loss = self._losses([lesson.example for lesson in lessons]).mean()
-        if hardest:
-            loss = (1 - self._variant_weight) * loss + self._variant_weight * self._losses(hardest).mean()
+        examples = [lesson.example for lesson in lessons] + hardest
+        logits = self.network.logits(examples)
+        loss = self._losses(logits, examples).mean()
+        if hardest and self._pairing:
+            # Once the training set is learned by heart its losses vanish, but this still teaches to ignore the edits.
+            difference = logits[: len(lessons)] - logits[len(lessons) :]
+            loss = loss + self._pairing * difference.var(dim=1).mean()
         self._optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
@@ -69,8 +73,7 @@ class Trainer:
         self.network.eval()
         return loss.item()
 
-    def _losses(self, examples: Sequence[Example]) -> torch.Tensor:
-        logits = self.network.logits(examples)
+    def _losses(self, logits: torch.Tensor, examples: Sequence[Example]) -> torch.Tensor:
         labels = torch.tensor([self._label_ids[str(example.label)] for example in examples], device=logits.device)
         return cross_entropy(logits, labels, reduction="none")
 
@@ -79,7 +82,7 @@ class Trainer:
             return []
         contested = [variant for lesson in lessons if len(lesson.variants) > 1 for variant in lesson.variants]
         with torch.no_grad():
-            losses = iter(self._losses(contested).tolist() if contested else [])
+            losses = iter(self._losses(self.network.logits(contested), contested).tolist() if contested else [])
         return [
             max(lesson.variants, key=lambda _: next(losses))
             if len(lesson.variants) > 1

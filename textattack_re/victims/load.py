@@ -40,7 +40,7 @@ def load_model(
     `base` and `max_length` describe an OpenNRE checkpoint. An option that the model has no use for is refused.
     """
     require_at_least(1, max_length=max_length, model_batch_size=batch_size)
-    given = {
+    given: dict[str, Any] = {
         "labels": read_labels(labels),
         "entity_marking": entity_marking,
         "base": base,
@@ -54,7 +54,7 @@ def load_model(
         loaded = _load_named(os.fspath(model), options)
         loaded.reload = functools.partial(
             load_model, _absolute(os.fspath(model)), clusters=as_clusters(clusters), batch_size=batch_size, **given
-        )  # type: ignore[arg-type]
+        )
     else:
         loaded = Model(_adapt(model, options), type(model).__name__)
     reject_unused(f"with the model {loaded.name}", **options)

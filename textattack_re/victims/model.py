@@ -19,7 +19,7 @@ _DEFAULT_BATCH = 64
 
 @dataclass(eq=False)
 class Model:
-    """What `load_model` returns. Call it with a list of examples to get their probabilities, in the order of `labels`."""
+    """What `load_model` returns. Called with examples, it gives their probabilities, in the order of `labels`."""
 
     victim: Victim = field(repr=False)
     name: str
