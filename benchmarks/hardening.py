@@ -23,8 +23,8 @@ def main():
     if "added" in bench.flags.only:
         training = list(tre.Dataset(bench.train))
         found = successes(bench.attack(plain, "jiang-nv", len(training), bench.train))
-        for count in (100, 300, len(found)):
-            models[f"{count} successes added"] = (bench.model(f"added-{count}", training + found[:count]), FRESH[:2])
+        for count in (150, len(found)):
+            models[f"{count} successes added"] = (bench.model(f"added-{count}", training + found[:count]), FRESH[:1])
     rows = []
     for name, (model, recipes) in models.items():
         runs = {recipe: bench.attack(model, recipe, COUNT).summary for recipe in recipes}

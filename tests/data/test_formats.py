@@ -87,7 +87,8 @@ def test_quotes_and_slashes_survive_in_csv(tmp_path):
 def test_tsv_quotes_are_text_in_glue_and_quoting_from_a_spreadsheet(tmp_path):
     glue = read(tmp_path, 'Quality\t#1 String\t#2 String\n1\t"Yes," he said.\t"No.\n0\ta\t"b"\n')
     assert [example.texts for example in glue] == [('"Yes," he said.', '"No.'), ("a", '"b"')]
-    assert [example.text for example in read(tmp_path, 'text\tlabel\n"a ""b"" c"\t1\n')] == ['a "b" c']
+    assert len(list(read(tmp_path, 'label\ttext\n1\t"Opens\n0\tand closes"\n'))) == 2
+    assert [example.text for example in read(tmp_path, 'text\tlabel\n  \n"a ""b"" c"\t1\n')] == ['a "b" c']
 
 
 def test_awkward_tokens_and_given_offsets_are_kept(tmp_path):

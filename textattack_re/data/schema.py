@@ -1,6 +1,7 @@
 """A schema says what a row's fields mean, and puts an edited example back into them."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import replace
@@ -57,4 +58,4 @@ def read_label(value: Any) -> str | None:
         raise ExampleError(f"the label must be one name or number, not {value!r:.60}")
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return None
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip() or None
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", str(value).strip()) or None  # pandas turns 1 into 1.0

@@ -1,6 +1,7 @@
 """CSV and TSV, with any of the usual delimiters and with titles above the header."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
@@ -11,6 +12,7 @@ from textattack_re.data.textfile import TextFile
 from textattack_re.errors import ExampleError, InputError
 
 _TITLE_LINES = 50
+_NEEDED_QUOTING = re.compile(r'(?:^|\t)"(?=[^\t]*(?:""|,[^\t]*"\s*(?:\t|$)))')  # a doubled quote, or a comma inside
 
 
 class Table(Container):
@@ -42,19 +44,19 @@ class Table(Container):
 
     def _tsv_is_quoted(self) -> bool:
         """Spreadsheets quote the cells of a TSV file; in GLUE's files a quote is only a character."""
+
+        def misfits(quoting: Any) -> int:
+            rows = csv.reader(self._body(), delimiter="\t", quoting=quoting, strict=True)
+            return sum(len(cells) != len(self._header) for cells in rows if "".join(cells).strip())
+
         try:
-            quoted = sum('"' in cell or "\n" in cell or "\t" in cell or "," in cell for cell in self._strict_cells())
+            as_quoted, as_bare = misfits(csv.QUOTE_MINIMAL), misfits(csv.QUOTE_NONE)
         except csv.Error:
             return False
-        bare = [cell for line in self._body() for cell in line.rstrip("\r\n").split("\t") if cell[:1] == '"']
-        header_is_quoted = '"' in next(islice(self.file.lines(), len(self._title), None))
-        return header_is_quoted or bool(bare and quoted)
-
-    def _strict_cells(self) -> Iterator[str]:
-        for cells in csv.reader(self._body(), delimiter="\t", strict=True):
-            if any(cells) and len(cells) < len(self._header):
-                raise csv.Error("a quote swallowed a tab")
-            yield from cells
+        if as_quoted != as_bare:
+            return as_quoted < as_bare
+        header, *_ = islice(self.file.lines(), len(self._title), len(self._title) + 1)
+        return '"' in header or any(map(_NEEDED_QUOTING.search, self._body()))
 
     def rows(self) -> Rows:
         quoting: Any = csv.QUOTE_MINIMAL if self._quoted else csv.QUOTE_NONE

@@ -20,7 +20,6 @@ from textattack_re.runs.settings import Settings
 from textattack_re.victims.fit import Lesson
 from textattack_re.victims.model import Model
 
-P = dict(k=2, low=0.5)
 _KEPT_PER_SITE = 64  # bounds memory; typos have hundreds
 
 
@@ -57,7 +56,8 @@ class Lessons:
         example, clusters = self._examples[number], self._model.clusters
         variants = [self._attacks[number]] if number in self._attacks else []
         if sites := self._sites[number] if self._sites else None:
-            counts = (rng.randint(1 + int(P["low"] * (len(sites) - 1)), len(sites)) for _ in range(P["k"]))
+            # The attack supplies one variant to choose from; without it, two are drawn.
+            counts = (rng.randint((len(sites) + 1) // 2, len(sites)) for _ in range(1 if self._job else 2))
             variants += [example.apply(random_edits(sites, count, rng)) for count in counts]
         return (
             Lesson(clusters.encode(example), list(map(clusters.encode, variants)))

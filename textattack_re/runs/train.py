@@ -32,7 +32,7 @@ from textattack_re.victims.pcnn import Pcnn
 DEFAULT_BASE = "google-bert/bert-base-uncased"
 _CHECKPOINT = "checkpoint.pt"
 _SMALL_ENCODER_WIDTH = 384
-P = dict(w=0.5)
+_LOGIT_PAIRING = 2.0  # in adversarial training; more trades clean accuracy for robustness
 
 
 class _Defaults(NamedTuple):
@@ -99,7 +99,7 @@ def train(
         model = Model(network, str(out), clusters=defence)
         lessons = Lessons(examples, model, adversary, adversarial_share or 0.1, random_seed)
         trainer = Trainer(
-            network, len(examples), epochs, batch_size, learning_rate or usual_rate, P["w"] if adversary else 0
+            network, len(examples), epochs, batch_size, learning_rate or usual_rate, _LOGIT_PAIRING if adversary else 0
         )
         training = {
             "arch": arch,

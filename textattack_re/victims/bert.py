@@ -23,7 +23,7 @@ _MARKER_SEEDS = "@*#^"  # the four new marker embeddings start as copies of thes
 class Bert(Network):
     """Classifies from the [CLS] vector, or with `entity_vectors` from the vectors of the two opening markers."""
 
-    batch_size = 32
+    batch_size = 64
 
     def __init__(
         self, labels: Sequence[str], encoder: Any, tokenizer: Any, entity_vectors: bool, max_length: int
@@ -84,6 +84,10 @@ class Bert(Network):
         extra = {"token_type_ids": segments} if self._has_segments else {}
         states = self.encoder(input_ids=ids, attention_mask=mask, **extra)[0]
         return self.classifier(states.gather(1, read_at[:, :, None].expand(-1, -1, states.shape[2])).flatten(1))
+
+    def predict(self, examples: Sequence[Example]) -> torch.Tensor:
+        tensors = self.tensors(examples)
+        return self.without_padding(tensors, tensors[1])
 
     def word_gradients(self, example: Example, label: int) -> np.ndarray:
         groups, owners, _ = self._layout(example)

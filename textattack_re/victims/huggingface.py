@@ -17,7 +17,7 @@ from textattack_re.victims.window import crop, window
 
 
 class HuggingFace(Network):
-    batch_size = 32
+    batch_size = 64
 
     def __init__(
         self, model: Any, tokenizer: Any, labels: Sequence[str] | None, marking: str, max_length: int | None
@@ -32,7 +32,7 @@ class HuggingFace(Network):
         if tokenizer.pad_token is None:  # decoders such as GPT-2
             tokenizer.pad_token = tokenizer.eos_token
             model.config.pad_token_id = tokenizer.pad_token_id
-        self._inputs = list(tokenizer("a"))
+        self._inputs = list(tokenizer("a", return_attention_mask=True))
 
     @staticmethod
     def fetch(name: str) -> tuple[Any, Any]:
@@ -59,7 +59,9 @@ class HuggingFace(Network):
 
     def _encode(self, examples: Sequence[Example], **options: Any) -> Any:
         columns = [list(map(encodable, column)) for column in zip(*map(self._texts, examples), strict=True)]
-        return self.tokenizer(*columns, padding=True, truncation=True, max_length=self.max_length, **options)
+        return self.tokenizer(
+            *columns, padding=True, return_attention_mask=True, truncation=True, max_length=self.max_length, **options
+        )
 
     def prepare(self, examples: Sequence[Example]) -> tuple[np.ndarray, ...]:
         encoded = self._encode(examples)
@@ -67,6 +69,10 @@ class HuggingFace(Network):
 
     def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
         return self.model(**dict(zip(self._inputs, inputs, strict=True))).logits
+
+    def predict(self, examples: Sequence[Example]) -> torch.Tensor:
+        tensors = self.tensors(examples)
+        return self.without_padding(tensors, tensors[self._inputs.index("attention_mask")])
 
     def word_gradients(self, example: Example, label: int) -> np.ndarray:
         by_piece = log_odds_gradient(self.model.get_input_embeddings(), lambda: self.logits([example]), label)

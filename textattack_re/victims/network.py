@@ -10,6 +10,8 @@ import torch
 from textattack_re.data.example import Example
 from textattack_re.errors import InputError, first_line
 
+_PADDING_FOR_A_CALL = 32  # pieces that cost about as much as one more call to a small transformer
+
 
 def pick_device(name: str | None) -> torch.device:
     if name is None:
@@ -54,6 +56,19 @@ class Network(torch.nn.Module, ABC):
     def predict(self, examples: Sequence[Example]) -> torch.Tensor:
         """The same logits, by a shortcut if there is one, with no gradient."""
         return self.logits(examples)
+
+    def without_padding(self, tensors: list[torch.Tensor], mask: torch.Tensor) -> torch.Tensor:
+        """Logits from groups of similar length. On a CPU padding costs as much as text, and a call little."""
+        if not mask.is_cpu or not mask[:, 0].all():
+            return self.forward(*tensors)
+        lengths, order = mask.sum(dim=1).sort(stable=True)
+        sizes, parts, start = lengths.tolist(), [], 0
+        for end in range(1, len(sizes) + 1):
+            if end == len(sizes) or (end - start) * sizes[end] - sum(sizes[start:end]) > _PADDING_FOR_A_CALL:
+                rows, width = order[start:end], sizes[end - 1]
+                parts.append(self.forward(*(t[rows, :width] if t.shape == mask.shape else t[rows] for t in tensors)))
+                start = end
+        return torch.cat(parts)[order.argsort()]
 
     def __call__(self, *inputs: Any) -> Any:
         if isinstance(inputs[0], torch.Tensor):  # torch's exporter calls a module with its tensors
