@@ -20,14 +20,15 @@ def main():
             [
                 *(recipe, *attack_cells(run), run.summary["successes"], run.summary["proofs"]),
                 percent(run.summary["successes"] / reference["successes"]),
-                f"{run.summary['model_seconds'] / reference['model_seconds']:.2f}",
             ]
             for recipe, run in runs.items()
         ]
         show(
-            [f"{name}, first {count}", *ATTACK_COLUMNS, "successes", "proofs", "of jiang-nvjr's", "its model time"],
+            [f"{name}, first {count}", *ATTACK_COLUMNS, "successes", "proofs", "of jiang-nvjr's"],
             rows,
         )
+        share = runs["re-gradient"].summary["model_seconds"] / reference["model_seconds"]
+        print(f"re-gradient takes {share:.2f} of jiang-nvjr's model time, with one backward pass for each sentence")
         attacked = [record for record in runs["re-strict"].records() if record["status"] != "skipped"]
         editable = sum(record["reason"] != "nothing to change" for record in attacked) / len(attacked)
         print(f"re-strict has an edit for {percent(editable)} of the attacked sentences\n")

@@ -107,6 +107,11 @@ def test_the_default_clusters_stay_small_and_similarity_prunes_links():
     assert tight.sizes().total() < loose.sizes().total()
 
 
+def test_clusters_against_textattacks_own_recipes():
+    found = tre.build_clusters(toys.TEST, method="components", against=["pwws", "pruthi"], vocabulary_size=0)
+    assert found.encode_word("firm") == found.encode_word("house") == found.encode_word("frim")
+
+
 class Wary(toys.Hashed):
     def __call__(self, examples):
         return [row * [12, 1, 1, 1, 1, 1] / (1 + 11 * row[0]) for row in super().__call__(examples)]

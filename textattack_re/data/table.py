@@ -12,7 +12,8 @@ from textattack_re.data.textfile import TextFile
 from textattack_re.errors import ExampleError, InputError
 
 _TITLE_LINES = 50
-_NEEDED_QUOTING = re.compile(r'(?:^|\t)"(?=[^\t]*(?:""|,[^\t]*"\s*(?:\t|$)))')  # a doubled quote, or a comma inside
+# A doubled quote, or a whole cell in quotes with a comma inside.
+_NEEDED_QUOTING = re.compile(r'""|(?:^|\t)"[^\t,"]*,[^\t"]*"(?:\t|\r?$)')
 
 
 class Table(Container):

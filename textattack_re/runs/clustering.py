@@ -26,6 +26,8 @@ _DEFAULT_AGAINST = ("re-strict", "re-typo")
 _TYPO_GAMMA = 0.3  # RobEn's
 _STRICT_GAMMA, _STRICT_MAX_SHARE = 0.8, 0.02
 _WIDE_GAMMA = 0.3  # against all synonyms and hyponyms, only hiding most words gives a certificate
+# The recipes of TextAttack whose edits can be listed in advance.
+_BUILT_IN_EDITS = {"pwws": "wordnet", "leap": "wordnet", "pruthi": "typos"}
 _COLLAPSE_SHARE = 0.5
 
 
@@ -112,12 +114,17 @@ def _links(against: Sequence[str], links: str | None, per_sense: int | None) -> 
         return (lambda word, _: plain_synonyms(word, per_sense)) if "synonyms" in kinds else None, kinds
     if "re-entity-swap" in against:
         raise InputError("clusters leave the entities alone, so they cannot defend against re-entity-swap")
-    sources = [source for name in against if isinstance(source := edit_source(Settings(name)), Synonyms)]
+    ours = [name for name in against if name not in _BUILT_IN_EDITS]
+    sources = [source for name in ours if isinstance(source := edit_source(Settings(name)), Synonyms)]
+    kinds = {_BUILT_IN_EDITS.get(name) or RECIPES[name].edits for name in against}
 
     def replacements(word: str, tag: str) -> Iterator[str]:
-        return (option.form for source in sources if source.allows(word, tag) for option in source.possible(word, tag))
+        for source in (source for source in sources if source.allows(word, tag)):
+            yield from (option.form for option in source.possible(word, tag))
+        if "wordnet" in kinds:
+            yield from plain_synonyms(word, None)
 
-    return replacements if sources else None, {RECIPES[name].edits for name in against}
+    return replacements if kinds != {"typos"} else None, kinds
 
 
 def _similar_only(links: Links, threshold: float, word: str, tag: str) -> list[str]:

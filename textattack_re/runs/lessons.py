@@ -31,9 +31,8 @@ class Lessons:
         self._job = attack_job(model, adversary, examples) if adversary else None
         self._attacks: dict[int, Example] = {}
         sources = [edit_source(adversary, examples)] if adversary and adversary.recipe not in BUILT_IN else []
-        sources += [
-            edit_source(Settings(name)) for name in (model.clusters.settings["against"] if model.clusters else ())
-        ]
+        against = model.clusters.settings["against"] if model.clusters else ()
+        sources += [edit_source(Settings(name)) for name in against if name not in BUILT_IN]
         rng = random.Random(seed)
         self._sites = (
             [_sites(sources, example, model.clusters, rng) for example in track(examples, "listing edits")]
