@@ -14,7 +14,7 @@ from textattack_re.errors import ExampleError
 from textattack_re.ta.environment import no_nltk_download
 from textattack_re.ta.text import to_example
 
-VARIANTS, STEPS, BATCH, SEEDS = 3, 600, 32, (1, 2, 3)
+VARIANTS, STEPS, BATCH, SEEDS = 3, 400, 32, (1, 2, 3)
 
 
 def theirs(name, variants):

@@ -69,7 +69,7 @@ def pwws(wrapper):
 def throughput(bench):
     examples, rows = list(tre.Dataset(bench.dev)), []
     for name, count, recipe, label, build in (
-        ("pcnn", 500, "re-fast", "PWWS", pwws),
+        ("pcnn", 1000, "re-fast", "PWWS", pwws),
         ("pcnn", 200, "jiang-nv", "jiang-nv", ta.JiangNV.build),
         ("bert-entity", 100, "re-fast", "PWWS", pwws),
     ):

@@ -48,16 +48,18 @@ def _database() -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
 
 
-@functools.lru_cache(1 << 15)
+@functools.lru_cache(1 << 12)
 def _entry(key: str) -> Any:
     row = _database().execute("select value from entries where key = ?", (key,)).fetchone() if key.isascii() else None
     return json.loads(row[0]) if row else None
 
 
+@functools.lru_cache(1 << 16)
 def synset(word_class: str, offset: int) -> Synset:
     return Synset(*_entry(f"synset {word_class} {offset}"))
 
 
+@functools.lru_cache(1 << 16)
 def lemma(word_class: str, name: str) -> Lemma | None:
     entry = _entry(f"lemma {word_class} {name}")
     return Lemma(*entry) if entry else None
@@ -73,6 +75,7 @@ def bases(word: str, word_class: str) -> list[str]:
     return _entry(f"bases {word_class} {word}") or []
 
 
+@functools.lru_cache(1 << 14)
 def lemmas_of(word: str, tag: str) -> list[str]:
     """The lemmas that a lower-case word can have under its tag: "found" is "find" as VBD, and "found" as VB."""
     word_class = CLASS_OF_TAG[tag]

@@ -52,7 +52,8 @@ def candidates(word: str, word_tag: str, deep: bool = False) -> tuple[Candidate,
     names = [name for synset in synsets + hyponyms for name in synset.words]
     if deep:
         further = [synset.words[0] for synset in below(synsets) + below(hyponyms) if synset.words]
-        further = [name for name in dict.fromkeys(further) if name not in names]
+        listed = set(names)
+        further = [name for name in dict.fromkeys(further) if name not in listed]
         names += further[:: len(further) // _MAX_DEEP + 1]
     return inflect_all(names, word, word_tag)
 

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -41,11 +42,13 @@ class WordVectors:
         if len(self._rows) + len(distinct) > len(self._matrix):
             self._rows = {}
             self._matrix = np.zeros((max(_MAX_REMEMBERED, len(distinct)), self.table.shape[1]), np.float32)
-        for word in distinct:
-            if word not in self._rows:
-                pieces = self.tokenizer.encode(encodable(word), add_special_tokens=False).ids
-                row = self._rows[word] = len(self._rows)
-                self._matrix[row] = self.table[pieces].sum(axis=0) / max(len(pieces), 1)
+        new, first = [word for word in distinct if word not in self._rows], len(self._rows)
+        pieces = [self.tokenizer.encode(encodable(word), add_special_tokens=False).ids for word in new]
+        sizes = np.array(list(map(len, pieces)))
+        if sizes.any():
+            sums = np.add.reduceat(self.table[list(chain.from_iterable(pieces))], (sizes.cumsum() - sizes)[sizes > 0])
+            self._matrix[first + np.flatnonzero(sizes)] = sums / sizes[sizes > 0, None].astype(np.float32)
+        self._rows.update(zip(new, range(first, first + len(new)), strict=True))
 
     def is_common(self, word: str) -> bool:
         """Whether the table has the word in one piece."""

@@ -1,5 +1,6 @@
 """Closed lists of words, and letter case."""
 
+import functools
 import re
 from pathlib import Path
 
@@ -31,6 +32,7 @@ _FIXED = NEGATIONS | NUMBERS
 _PLAIN = re.compile(r"[a-z]+(?:-[a-z]+)*")
 
 
+@functools.lru_cache(1 << 16)
 def is_plain(lower: str) -> bool:
     """Whether a lower-case word may be edited, offered or encoded: English letters only, and no number or negation."""
     return bool(_PLAIN.fullmatch(lower)) and _FIXED.isdisjoint(lower.split("-"))

@@ -1,8 +1,10 @@
 """Attacks a data set and writes the run folder, resuming one that was interrupted."""
 
+import gc
 import platform
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
 from itertools import islice
@@ -93,7 +95,8 @@ def run_job(
         records = stop_if_broken(spread(job, remaining, workers, ray_address), any_done=done > 0)
         started, model_started = time.perf_counter(), model.seconds
         try:
-            run_folder.append(out, track(records, job.settings.recipe, found.entries, done))
+            with _sparing_collector():
+                run_folder.append(out, track(records, job.settings.recipe, found.entries, done))
         finally:
             manifest["seconds"] += time.perf_counter() - started
             manifest["model_seconds"] += model.seconds - model_started
@@ -115,6 +118,17 @@ def run_job(
             out / run_folder.SUMMARY, {"format_version": run_folder.FORMAT_VERSION, **origin, **summary, **details}
         )
     return run
+
+
+@contextmanager
+def _sparing_collector() -> Iterator[None]:
+    """A search makes many small tuples, and each full collection that they trigger walks all of torch's objects."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _versions() -> dict[str, str]:
