@@ -42,7 +42,7 @@ def glove(tmp_path_factory):
 
     from textattack_re.language.vectors import encoder_vectors
 
-    words = [word for word in top_n_list("en", 6000) if word.isalpha()]
+    words = [word for word in top_n_list("en", 6000) if word.isalpha()] + list(",.;:()")
     lines = (
         f"{word} " + " ".join(map(str, row.round(3)))
         for word, row in zip(words, encoder_vectors()(words)[:, :24], strict=True)

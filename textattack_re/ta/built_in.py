@@ -1,6 +1,7 @@
 """TextAttack's own recipes, with the entities protected."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 from unittest.mock import patch
 
@@ -73,4 +74,19 @@ def build_built_in(wrapper: RelationModelWrapper, settings: Settings) -> tuple[A
     if settings.protected_words:
         spellings = {spelling for word in settings.protected_words for spelling in (word, word.title(), word.upper())}
         limits.append(textattack.constraints.pre_transformation.StopwordModification(spellings))
-    return protect_entities(_rebuilt(attack, goal, limits)), notes
+    attack = protect_entities(_rebuilt(attack, goal, limits))
+    if name == "bad-characters":
+        attack.search_method.get_goal_results = _repeating_at_the_budget(goal)
+    return attack, notes
+
+
+def _repeating_at_the_budget(goal: Any) -> Callable[[list[Any]], Any]:
+    """Differential evolution crashes when the budget gives it no result, so it is shown the last one again."""
+    last: list[Any] = []
+
+    def get_results(texts: list[Any]) -> Any:
+        results, is_over = goal.get_results(texts)
+        last[:] = results or last
+        return last, is_over
+
+    return get_results

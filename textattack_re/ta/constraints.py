@@ -35,6 +35,10 @@ class EntitiesUnchanged(Constraint):
     def __init__(self) -> None:
         super().__init__(compare_against_original=False)
 
+    def call_many(self, transformed_texts: list[AttackedText], reference_text: AttackedText) -> list[AttackedText]:
+        """It applies to every transformation, also one that does not sign its texts."""
+        return self._check_constraint_many(transformed_texts, reference_text)
+
     def _check_constraint(self, transformed_text: AttackedText, reference_text: AttackedText) -> bool:
         new, old = transformed_text.text, reference_text.text
         if any(new.count(marker) != old.count(marker) for marker in OURS):

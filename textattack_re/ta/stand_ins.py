@@ -14,6 +14,7 @@ from textattack.constraints import Constraint
 from textattack.constraints.grammaticality import PartOfSpeech
 from textattack.constraints.semantics.sentence_encoders import SentenceEncoder
 from textattack.shared import WordEmbedding
+from textattack.shared.utils import words_from_text
 from textattack.transformations.word_swaps import word_swap_homoglyph_swap
 
 from textattack_re.analysis.text_metrics import sentence_encoder
@@ -48,7 +49,8 @@ class _Vectors(WordEmbedding):
             self._nn_cache[row, topn] = [
                 other for other in nearest[np.argsort(distance[nearest])].tolist() if other != row
             ][:topn]
-        return self._nn_cache[row, topn]
+        # GloVe also has punctuation, which TextAttack takes for a deletion that its constraints cannot check.
+        return [other for other in self._nn_cache[row, topn] if words_from_text(self.index2word(other))]
 
 
 _load_vectors = functools.lru_cache(1)(_Vectors)
