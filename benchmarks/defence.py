@@ -11,8 +11,8 @@ import textattack_re as tre
 from textattack_re.runs.clustering import describe
 from textattack_re.runs.scoring import classification_scores
 
-COUNT = 500
-GAMMAS = (0.3, 0.8, 0.9)
+COUNT = 1000
+GAMMAS = (0.1, 0.5, 0.8, 0.9)
 NARROW = ["re-strict", "re-typo"]
 COLUMNS = ["certified", "over the cap", "macro F1", "right / wrong", "commonest answer", "largest cluster"]
 

@@ -25,7 +25,7 @@ LINKS = ("synonyms", "typos", "both")
 _DEFAULT_AGAINST = ("re-strict", "re-typo")
 _TYPO_GAMMA = 0.3  # RobEn's
 _STRICT_GAMMA, _STRICT_MAX_SHARE = 0.8, 0.02
-_WIDE_GAMMA = 0.3  # against all synonyms and hyponyms, only hiding most words gives a certificate
+_WIDE_GAMMA = 0.1  # against all synonyms and hyponyms, only hiding most words gives a certificate
 # The recipes of TextAttack whose edits can be listed in advance.
 _BUILT_IN_EDITS = {"pwws": "wordnet", "leap": "wordnet", "pruthi": "typos"}
 _COLLAPSE_SHARE = 0.5
