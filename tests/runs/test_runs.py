@@ -152,6 +152,15 @@ def test_a_model_that_raises_costs_one_example_or_stops_the_run(tmp_path):
     assert tre.attack(toys.model, data, tmp_path / "all").summary["errors"] == 0
 
 
+def test_an_error_during_an_attack_does_not_change_the_clean_accuracy(tmp_path):
+    data = [
+        toys.sentence(f"⟦Ann⟧ {verb} the ⟪dam⟫", label) for verb, label in (("bought", "a"), ("of", "a"), ("of", "b"))
+    ]
+    model = toys.Function(["a", "b"], lambda e: "a" if e.tokens[1] in ("bought", "of") else 1 / 0)
+    summary = tre.attack(model, data, tmp_path / "run", "jiang-nv").summary
+    assert (summary["errors"], summary["accuracy"], summary["accuracy_under_attack"]) == (1, 2 / 3, 1 / 2)
+
+
 def test_skipped_rows_are_recorded_in_their_place(cli, toy_data, tmp_path):
     toy_data.write_text("oops\n" + toy_data.read_text())
     flags = ["attack", "--model", toys.__file__, "--data", toy_data, "--out", tmp_path / "run"]

@@ -20,7 +20,7 @@ from textattack_re.runs.attack import run_job
 from textattack_re.runs.jobs import SearchJob
 from textattack_re.runs.pool import Session
 from textattack_re.runs.recipes import edit_source, for_enumeration, require_listed_edits
-from textattack_re.runs.records import FAILED, SUCCESS
+from textattack_re.runs.records import ERROR, FAILED, SUCCESS
 from textattack_re.runs.scoring import Tally, classification_scores, ratio
 from textattack_re.runs.settings import Settings
 from textattack_re.search.goal import Aim
@@ -105,7 +105,7 @@ def certify(
         "broken_but_refused_by_sentence_check": counts["refused"],
         "over_cap": counts["over_cap"],
         "max_combinations": chosen.max_combinations or MAX_COMBINATIONS,
-        "errors": found.entries - tally.before.total(),
+        "errors": tally.statuses[ERROR],
         "counter_examples": shown,
         "warnings": tally.warnings(),
     }

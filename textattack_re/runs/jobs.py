@@ -47,6 +47,7 @@ class Job:
     def session(self, index: int, example: Example | BadRow) -> Session:
         if isinstance(example, BadRow):
             return record(index, ERROR, example.message)
+        before = None
         try:
             probabilities = (yield Request([example], self.model))[0].copy()
             before, label = prediction(self.model.labels, probabilities), self.model.labels.index(str(example.label))
@@ -56,7 +57,10 @@ class Job:
                 return record(index, SKIPPED, "the goal does not apply to this label", example, before)
             return (yield from self.attack(index, example, aim, probabilities))
         except ExampleError as error:
-            return record(index, ERROR, str(error), example)
+            return record(index, ERROR, str(error), example, before) | {
+                "prediction_after": None,
+                "confidence_after": None,
+            }
 
     def attack(self, index: int, example: Example, aim: Aim, probabilities: np.ndarray) -> Session:
         yield from ()

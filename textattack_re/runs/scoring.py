@@ -67,7 +67,7 @@ def classification_scores(confusion: Confusion, no_relation: str | None) -> dict
 
 
 class Tally:
-    """Counts over records. Errors are counted, and left out of every rate."""
+    """Counts over records. An error is left out of the attack's rates, and of the clean ones if it had no prediction."""
 
     def __init__(self, records: Iterable[Record], labels: Sequence[str], no_relation: str | None = None) -> None:
         self.statuses, self.sums = Counter[str](), Counter[str]()
@@ -76,11 +76,13 @@ class Tally:
         has_entities = False
         for record in records:
             self.statuses[record["status"]] += 1
-            if record["status"] == ERROR:
+            if record["prediction_before"] is None:
                 continue
             original = record["original"]
             has_entities |= original["h"] is not None
             self.before[original["relation"], record["prediction_before"]] += 1
+            if record["status"] == ERROR:
+                continue
             self.after[original["relation"], record["prediction_after"]] += 1
             if record["status"] != SKIPPED:
                 self.sums.update(
@@ -102,7 +104,7 @@ class Tally:
                         "compare it with the majority class"
                     )
         if self.statuses[ERROR]:
-            found.append(f"{self.statuses[ERROR]} examples ended in an error and are left out of the rates")
+            found.append(f"{self.statuses[ERROR]} examples ended in an error and are left out of the attack's rates")
         return found
 
     def attack_summary(self) -> dict[str, Any]:
