@@ -67,7 +67,7 @@ def classification_scores(confusion: Confusion, no_relation: str | None) -> dict
 
 
 class Tally:
-    """Counts over records. An error is left out of the attack's rates, and of the clean ones if it had no prediction."""
+    """Counts over records. An error is left out of the attack's rates, and of the clean ones if unscored."""
 
     def __init__(self, records: Iterable[Record], labels: Sequence[str], no_relation: str | None = None) -> None:
         self.statuses, self.sums = Counter[str](), Counter[str]()
