@@ -47,8 +47,8 @@ def ours(model, examples, recipe, **options):
 def theirs(model, examples, build):
     with no_nltk_download():
         attack = build(ta.RelationModelWrapper(model))
-    arguments = textattack.AttackArgs(num_examples=-1, disable_stdout=True, silent=True)
     for part in (examples[-3:], examples[:-3]):  # the first pass warms up
+        arguments = textattack.AttackArgs(num_examples=len(part), disable_stdout=True, silent=True)
         attacker = textattack.Attacker(attack, ta.RelationDataset(part, model.labels), arguments)
         started = time.perf_counter()
         with contextlib.redirect_stderr(io.StringIO()), contextlib.redirect_stdout(io.StringIO()):
