@@ -92,7 +92,7 @@ def speed(bench):
         return lambda part: tre.augment(part, bench.work / "speed.jsonl", recipe, overwrite=True)
 
     rates = {
-        "WordNetAugmenter": rate(lambda part: baseline.augment_many([example.text for example in part]), 2000),
+        "WordNetAugmenter": rate(lambda part: baseline.augment_many([example.text for example in part]), 100),
         "jiang-nvjr": rate(ours("jiang-nvjr"), 2000),
         "re-strict": rate(ours("re-strict"), 100),
     }
