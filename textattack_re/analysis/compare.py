@@ -12,11 +12,12 @@ from textattack_re.analysis.study import short_names
 from textattack_re.analysis.transfer import measure_transfer
 from textattack_re.data.dataset import as_dataset, census
 from textattack_re.data.textfile import TextFile
-from textattack_re.errors import CannotRun, InputError, log, reject_unused, unknown
+from textattack_re.errors import CannotRun, InputError, log, reject_unused
 from textattack_re.files import PathLike, write_json
 from textattack_re.runs.attack import attack
-from textattack_re.runs.catalogue import BUILT_IN, RECIPES, takes
+from textattack_re.runs.catalogue import takes
 from textattack_re.runs.run_folder import Run
+from textattack_re.runs.settings import Settings
 from textattack_re.victims.load import as_model
 
 DEFAULT_RECIPES = ("jiang-nv", "re-fast", "re-strict", "pwws")
@@ -30,8 +31,7 @@ def compare(models: Any, data: Any, out: PathLike, recipes: Sequence[str] | None
     """
     recipes = list(dict.fromkeys([recipes] if isinstance(recipes, str) else recipes or DEFAULT_RECIPES))
     for recipe in recipes:
-        if recipe not in RECIPES and recipe not in BUILT_IN:
-            raise unknown("recipe", recipe, [*RECIPES, *BUILT_IN])
+        Settings(recipe)  # an unknown name should fail now
     tools = Tools(**{field.name: options.pop(field.name) for field in fields(Tools) if field.name in options})
     search = options.get("search")
     idle = {

@@ -57,10 +57,7 @@ class Job:
                 return record(index, SKIPPED, "the goal does not apply to this label", example, before)
             return (yield from self.attack(index, example, aim, probabilities))
         except ExampleError as error:
-            return record(index, ERROR, str(error), example, before) | {
-                "prediction_after": None,
-                "confidence_after": None,
-            }
+            return record(index, ERROR, str(error), example, before)
 
     def attack(self, index: int, example: Example, aim: Aim, probabilities: np.ndarray) -> Session:
         yield from ()

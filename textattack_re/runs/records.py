@@ -29,7 +29,7 @@ def record(
 ) -> Record:
     perturbed = perturbed or (original and original.apply(edits))
     before_label, before_confidence = before or (None, None)
-    after_label, after_confidence = after or before or (None, None)
+    after_label, after_confidence = (None, None) if status == ERROR else after or before or (None, None)
     return {
         "index": index,
         "status": status,
