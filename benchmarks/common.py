@@ -16,6 +16,7 @@ VICTIMS = {
     "bert-entity": {"arch": "bert-entity", "base": MINILM},
     "bert": {"arch": "bert", "base": MINILM, "num_epochs": 3},
 }
+HIDE_EVERYTHING = tre.Clusters([], [], typos=True, settings={"against": []})  # every word is unknown, and so masked
 
 
 class Bench:

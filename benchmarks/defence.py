@@ -3,33 +3,40 @@
 import resource
 import time
 from collections import Counter
+from functools import partial
+from statistics import median
+from timeit import timeit
 
-from common import Bench, percent, show
+from common import HIDE_EVERYTHING, Bench, percent, show
 from matplotlib.figure import Figure
 
 import textattack_re as tre
 from textattack_re.runs.clustering import describe
 from textattack_re.runs.scoring import classification_scores
 
-COUNT = 1000
-GAMMAS = (0.1, 0.5, 0.8, 0.9)
+COUNT, PASSES = 1000, 20
+GAMMAS = (0.1, 0.5, 0.9)
 NARROW = ["re-strict", "re-typo"]
-COLUMNS = ["certified", "over the cap", "macro F1", "right / wrong", "commonest answer", "largest cluster"]
+COLUMNS = ["certified", "over the cap", "right / wrong", "commonest answer", "largest cluster"]
 
 
 def row(bench, name, model, against, attacks):
-    """Clean accuracy, accuracy under each attack, and the certificate, all on the same examples."""
+    """Accuracy / macro F1, clean and under each attack, and the certificate, all on the same examples."""
     cap = {} if model.clusters else {"max_combinations": 1000}  # without clusters, enumerating mostly wastes time
     folder = bench.folder(model, "certify-" + "+".join(against))
     certificate = tre.certify(model, bench.dev, against, num_examples=COUNT, out=folder, **cap)
     attacked = []
     for recipe in attacks:
-        recipe = "jiang-nv" if recipe == "re-cluster-aware" and not model.clusters else recipe
-        attacked.append(percent(bench.attack(model, recipe, COUNT).summary["accuracy_under_attack"]))
+        applies = model.clusters or recipe != "re-cluster-aware"
+        attacked.append(cell(bench.attack(model, recipe, COUNT).summary, "_under_attack") if applies else "n/a")
     scores = tre.evaluate(model, bench.dev, num_examples=COUNT)
     share = describe(model.clusters, tre.Dataset(bench.train))["largest_token_share"] if model.clusters else None
     proven = [percent(certificate["certified_accuracy"]), certificate["over_cap"]]
-    return [name, percent(scores["accuracy"]), *attacked, *proven, *counts(scores), percent(share)]
+    return [name, cell(scores), *attacked, *proven, *counts(scores), percent(share)]
+
+
+def cell(scores, when=""):
+    return " / ".join(f"{100 * scores[key + when]:.1f}" for key in ("accuracy", "macro_f1"))
 
 
 def counts(scores):
@@ -37,17 +44,23 @@ def counts(scores):
     for _, answer, count in scores["confusion"]:
         answers[answer] += count
     right = round(scores["accuracy"] * answers.total())
-    return [percent(scores["macro_f1"]), f"{right} / {answers.total() - right}", max(answers.values())]
+    return [f"{right} / {answers.total() - right}", max(answers.values())]
 
 
 def baselines(bench, against, attacks):
     commonest = Counter(example.label for example in tre.Dataset(bench.train)).most_common(1)[0][0]
     scores = classification_scores(Counter((e.label, commonest) for e in list(tre.Dataset(bench.dev))[:COUNT]), None)
-    hide_everything = tre.Clusters([], [], typos=True, settings={"against": []})
     return [
-        ["majority class", *[percent(scores["accuracy"])] * (len(attacks) + 2), 0, *counts(scores), "n/a"],
+        [
+            "majority class",
+            *[cell(scores)] * (len(attacks) + 1),
+            percent(scores["accuracy"]),
+            0,
+            *counts(scores),
+            "n/a",
+        ],
         row(bench, "undefended", bench.model("pcnn"), against, attacks),
-        row(bench, "entities only", bench.model("entities-only", clusters=hide_everything), against, attacks),
+        row(bench, "entities only", bench.model("entities-only", clusters=HIDE_EVERYTHING), against, attacks),
     ]
 
 
@@ -62,7 +75,8 @@ def wide(bench):
     figure = Figure(figsize=(6, 3.6), layout="constrained")
     axes = figure.subplots()
     points = {
-        r[0].replace("gamma-", "γ = "): [float(r[i].rstrip("%")) for i in (1, len(attacks) + 2)] for r in rows[1:]
+        r[0].replace("gamma-", "γ = "): [float(r[i].split()[0].rstrip("%")) for i in (1, len(attacks) + 2)]
+        for r in rows[1:]
     }
     axes.plot(*zip(*list(points.values())[3:], strict=True), color="grey", zorder=0)
     for name, point in points.items():
@@ -87,14 +101,17 @@ def narrow(bench):
 
 
 def cost(bench):
-    model, clusters = bench.model("pcnn"), bench.clusters("default")
-    examples = list(tre.Dataset(bench.dev))
-    for when in ("the first pass", "later passes"):
-        started = time.perf_counter()
-        encoded = [clusters.encode(example) for example in examples]
-        middle = time.perf_counter()
-        model(encoded)
-        print(f"encoding, {when}: {(middle - started) / (time.perf_counter() - middle):.1%} of the PCNN's time")
+    """The same network on the same sentences, with and without the encoder in front."""
+    examples, rows = list(tre.Dataset(bench.dev)), []
+    for name, count in (("pcnn", len(examples)), ("bert-entity", 200)):
+        folder = bench.model(name).name
+        pair = [tre.load_model(folder), tre.load_model(folder, clusters=bench.clusters("default"))]
+        ratios = []
+        for _ in range(PASSES if name == "pcnn" else 4):
+            plain, defended = (timeit(partial(m, examples[:count]), "gc.enable()", time.process_time, 1) for m in pair)
+            ratios.append(defended / plain)
+        rows.append([name, f"{ratios[0]:.2f}", f"{median(ratios[1:]):.2f}"])
+    show(["time with the encoder / without", "first pass", "later passes (median)"], rows)
 
 
 if __name__ == "__main__":

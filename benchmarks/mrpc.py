@@ -2,17 +2,20 @@
 
 from collections import Counter
 
-from common import MINILM, Bench, percent, show
+from common import HIDE_EVERYTHING, MINILM, Bench, percent, show
 
 import textattack_re as tre
 from textattack_re.language.vectors import encoder_vectors
+from textattack_re.language.words import NUMBERS
+from textattack_re.runs.clustering import describe
 from textattack_re.runs.scoring import classification_scores
 
-COUNT, BUDGET, CAP = 100, 200, 16
+COUNT, CAP = 100, 64
 COMPONENTS = {"method": "components", "vocabulary_size": 30_000}
 ROWS = {
     "undefended": None,
-    "ours": {"against": "jiang-nvjr", "vocabulary_size": 30_000},
+    "all-hidden": None,
+    "ours": {"against": "pwws", "vocabulary_size": 30_000},
     "synonyms": COMPONENTS,
     "synonyms-3": {**COMPONENTS, "synonyms_per_sense": 3},
     "no-stop-words": {**COMPONENTS, "exclude_stop_words": True},
@@ -35,7 +38,41 @@ def static_encoder(folder):
 def cells(confusion):
     scores = classification_scores(confusion, None)
     counts = " ".join(str(confusion[pair]) for pair in (("1", "1"), ("1", "0"), ("0", "1"), ("0", "0")))
-    return f"{percent(scores['accuracy'])} / {percent(scores['macro_f1'])} ({counts})"
+    return f"{100 * scores['accuracy']:.1f} / {100 * scores['macro_f1']:.1f} ({counts})"
+
+
+def changed_a_number(record):
+    tokens = record["original"]["token"]
+    words = [word for edit in record["edits"] for word in (*tokens[edit["start"] : edit["end"]], *edit["new"])]
+    return any(word.lower() in NUMBERS or any(map(str.isdigit, word)) for word in words)
+
+
+def row(bench, name, train, dev, stand_ins):
+    clusters = ROWS[name] and bench.clusters(f"mrpc-{name}", train, **ROWS[name])
+    clusters = HIDE_EVERYTHING if name == "all-hidden" else clusters
+    model = bench.model(
+        f"mrpc-{name}", train, arch="bert", base=MINILM, clusters=clusters, num_epochs=1, learning_rate=1e-4
+    )
+    # No budget: PWWS scores every candidate before its first edit, so one would stop it on long pairs.
+    runs = [bench.attack(model, "pwws", COUNT, dev), bench.attack(model, "textfooler", COUNT, dev, **stand_ins)]
+    pwws, textfooler = ([record for record in run.records() if record["status"] != "error"] for run in runs)
+    confusions = [
+        Counter({(true, answer): count for true, answer, count in tre.evaluate(model, dev)["confusion"]}),
+        *(
+            Counter((record["original"]["relation"], record[f"prediction_{when}"]) for record in records)
+            for records, when in ((pwws, "before"), (pwws, "after"), (textfooler, "after"))
+        ),
+    ]
+    successes = [record for record in textfooler if record["status"] == "success"]
+    folder = bench.folder(model, "certify")
+    certificate = tre.certify(model, dev, "jiang-nvjr", num_examples=COUNT, max_combinations=CAP, out=folder)
+    return [
+        name,
+        *map(cells, confusions),
+        f"{sum(map(changed_a_number, successes))} of {len(successes)}",
+        percent(certificate["certified_accuracy"]),
+        percent(clusters and describe(clusters, tre.Dataset(train))["largest_token_share"]),
+    ]
 
 
 def main():
@@ -47,23 +84,11 @@ def main():
     }
     labels = [example.label for example in tre.Dataset(dev)]
     everywhere, attacked = (cells(Counter((label, "1") for label in part)) for part in (labels, labels[:COUNT]))
-    rows = [["majority class", everywhere, attacked, attacked, attacked, percent(labels[:COUNT].count("1") / COUNT)]]
-    for name in bench.flags.only:
-        clusters = ROWS[name] and bench.clusters(f"mrpc-{name}", train, **ROWS[name])
-        model = bench.model(
-            f"mrpc-{name}", train, arch="bert", base=MINILM, clusters=clusters, num_epochs=1, learning_rate=1e-4
-        )
-        confusions = [Counter({(true, answer): count for true, answer, count in tre.evaluate(model, dev)["confusion"]})]
-        for recipe, options in (("pwws", {}), ("textfooler", stand_ins)):
-            records = list(bench.attack(model, recipe, COUNT, dev, query_budget=BUDGET, **options).records())
-            records = [record for record in records if record["status"] != "error"]
-            keys = ("prediction_before", "prediction_after")[recipe != "pwws" :]
-            confusions += [Counter((r["original"]["relation"], r[key]) for r in records) for key in keys]
-        folder = bench.folder(model, "certify")
-        certificate = tre.certify(model, dev, "jiang-nvjr", num_examples=COUNT, max_combinations=CAP, out=folder)
-        rows.append([name, *map(cells, confusions), percent(certificate["certified_accuracy"])])
+    majority = ["majority class", everywhere, *[attacked] * 3, "n/a", percent(labels[:COUNT].count("1") / COUNT), "n/a"]
+    rows = [majority, *(row(bench, name, train, dev, stand_ins) for name in bench.flags.only)]
     print("Each cell: accuracy / macro F1 (true positives, false negatives, false positives, true negatives)\n")
-    show(["model", "clean, 408", f"clean, first {COUNT}", "PWWS", "TextFooler†", "certified"], rows)
+    attacks = ["PWWS", "TextFooler†", "its successes that change a number"]
+    show(["model", "clean, 408", f"clean, first {COUNT}", *attacks, "certified", "largest cluster"], rows)
 
 
 if __name__ == "__main__":

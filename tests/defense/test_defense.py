@@ -1,5 +1,7 @@
 import json
 import math
+from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -56,6 +58,14 @@ def test_the_encoder_keeps_entities_negation_and_numbers(clusters):
         encoded.tokens
     )
     assert encoded.tokens[-1] == clusters.encode_word("founded")
+
+
+@given(*[st.lists(st.integers(0, 6), min_size=2, max_size=2, unique=True).map(sorted)] * 2)
+def test_the_encoder_keeps_exactly_the_entities_wherever_they_lie(head, tail):
+    example = tre.Example(("word",) * 6, tre.Entity(*head), tre.Entity(*tail))
+    kept = {*range(*head), *range(*tail)}
+    encoded = tre.Clusters([], [], True, {}).encode(example)
+    assert encoded == replace(example, tokens=tuple("word" if i in kept else "[MASK]" for i in range(6)))
 
 
 def test_the_papers_variants(cli, tmp_path):
@@ -151,13 +161,30 @@ def test_no_certified_example_falls_and_cluster_aware_is_never_weaker(pcnn, clus
     assert result["certified_accuracy"] == len(certified) / 36 <= result["accuracy"]
 
 
-def test_over_the_cap_is_not_certified():
+def test_a_built_in_attack_pays_once_for_each_encoding(clusters, tmp_path):
+    seen = Counter()
+
+    def noting(example):
+        seen[example] += 1
+        return toys.model([example])[0]
+
+    model = tre.load_model(toys.Function(toys.model.labels, noting), clusters=clusters)
+    (example,) = toys.agreeing([sentence("⟦Ann⟧ quickly bought the old firm near ⟪Rome⟫")], model)
+    seen.clear()
+    (record,) = tre.attack(model, [example], tmp_path, "pwws").records()
+    # Apart from the attack, the runner scores the original and the result.
+    assert len(seen) < record["queries"] and seen.total() <= len(seen) + 2
+
+
+def test_over_the_cap_is_not_certified(tmp_path):
     result = tre.certify(
         toys.Function(["a", "b"], lambda _: "a"),
         [sentence("⟦Ann⟧ bought the ⟪dam⟫", "a")],
         "jiang-nv",
         max_combinations=2,
+        out=tmp_path,
     )
+    assert "were not attacked" in tre.Run(tmp_path).summary["warnings"][0]
     assert (result["accuracy"], result["certified_accuracy"], result["over_cap"]) == (1, 0, 1)
 
 

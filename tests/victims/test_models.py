@@ -60,6 +60,15 @@ def test_a_long_sentence_never_loses_an_entity(model, tmp_path):
     assert [record["status"] == "error" for record in run.records()] == [True, False]
 
 
+@pytest.mark.parametrize("name", ["pcnn", "bert", "bert-entity"])
+def test_gradients_do_not_depend_on_the_batch(models, name):
+    examples = [ANN, sentence(f"{'and so on ' * 100} ⟦Ann⟧ left ⟪Oslo⟫"), *toys.held_out(2)]
+    for label, (example, slope) in enumerate(
+        zip(examples, models[name].victim.batch_gradients(examples, range(4)), strict=True)
+    ):
+        assert slope.any() and slope == pytest.approx(models[name].word_gradients(example, label), abs=1e-4)
+
+
 def test_gradients_predict_a_small_step(model):
     example = sentence("The firm ⟦Ann⟧ left ⟪Rome⟫ early")
     slope = model.word_gradients(example, 0)

@@ -63,10 +63,17 @@ class Clusters:
 
     def encode(self, example: Example) -> Example:
         """The example as a defended model sees it. Entities, their spans, negation and numbers stay."""
-        tokens = example.tokens
-        encoded = list(map(self._memo.__getitem__, tokens))
-        for start, end, _ in example.entities:
-            encoded[start:end] = tokens[start:end]
+        tokens, head, tail, encode = example.tokens, example.head, example.tail, self._memo.__getitem__
+        if not head or not tail:
+            return example.with_tokens(map(encode, tokens))
+        # Names are never looked up: most are outside the vocabulary, and resolving them as typos is the slow part.
+        (start, end, _), (later, last, _) = (head, tail) if head[0] <= tail[0] else (tail, head)
+        encoded = list(tokens)
+        encoded[:start] = map(encode, tokens[:start])
+        encoded[end:later] = map(encode, tokens[end:later])
+        if last < end:
+            last = end
+        encoded[last:] = map(encode, tokens[last:])
         return example.with_tokens(encoded)
 
     def _encode_word(self, word: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from textattack_re.runs.records import ERROR, FAILED, SKIPPED, SUCCESS, Record
 from textattack_re.search.goal import no_relation_label, undirected
+from textattack_re.search.problem import TOO_MANY
 
 Confusion = Counter[tuple[str, str]]  # (true label, predicted label)
 _ONE_LABEL_SHARE = 0.95
@@ -88,6 +89,7 @@ class Tally:
                 self.sums.update(
                     {key: int(record.get(key, 0)) for key in ("queries", "forward_passes", "backward_passes", "proof")}
                 )
+            self.sums["untried"] += record["reason"] == TOO_MANY and record.get("search") == "exhaustive"
             if record["status"] == SUCCESS:
                 self.modification += record["tokens_changed"] / len(original["token"])
         self.no_relation = no_relation_label(labels, no_relation) if has_entities or no_relation else None
@@ -110,6 +112,10 @@ class Tally:
     def attack_summary(self) -> dict[str, Any]:
         before, after = (classification_scores(confusion, self.no_relation) for confusion in (self.before, self.after))
         successes, attacked = self.statuses[SUCCESS], self.statuses[SUCCESS] + self.statuses[FAILED]
+        untried = (
+            f"{self.sums['untried']} examples had too many combinations and were not attacked, "
+            "so accuracy under attack is too high"
+        )
         return {
             "examples": self.statuses.total(),
             "successes": successes,
@@ -127,5 +133,5 @@ class Tally:
             },
             "word_modification_rate": ratio(self.modification, successes),
             "no_relation_label": self.no_relation,
-            "warnings": self.warnings(),
+            "warnings": self.warnings() + [untried] * bool(self.sums["untried"]),
         }

@@ -32,7 +32,6 @@ from textattack_re.victims.pcnn import Pcnn
 DEFAULT_BASE = "google-bert/bert-base-uncased"
 _CHECKPOINT = "checkpoint.pt"
 _SMALL_ENCODER_WIDTH = 384
-_LOGIT_PAIRING = 2.0  # in adversarial training; more trades clean accuracy for robustness
 
 
 class _Defaults(NamedTuple):
@@ -97,10 +96,8 @@ def train(
         network.to(pick_device(device)).eval()
         _check_readable(network, examples, dataset.name)
         model = Model(network, str(out), clusters=defence)
-        lessons = Lessons(examples, model, adversary, adversarial_share or 0.1, random_seed)
-        trainer = Trainer(
-            network, len(examples), epochs, batch_size, learning_rate or usual_rate, _LOGIT_PAIRING if adversary else 0
-        )
+        lessons = Lessons(examples, network, model, adversary, adversarial_share or 0.1, random_seed)
+        trainer = Trainer(network, len(examples), epochs, batch_size, learning_rate or usual_rate, lessons.has_variants)
         training = {
             "arch": arch,
             "base": base,
@@ -197,8 +194,5 @@ def _run_epoch(trainer: Trainer, lessons: Lessons, examples: Sequence[Example], 
     rng = random.Random(f"{seed} {epoch}")
     torch.manual_seed(rng.getrandbits(32))
     batches = trainer.batches(examples, rng)
-    losses = [
-        trainer.step([lessons.lesson(number, rng) for number in batch])
-        for batch in track(batches, f"epoch {epoch + 1}")
-    ]
+    losses = [trainer.step(lessons.batch(numbers, rng)) for numbers in track(batches, f"epoch {epoch + 1}")]
     return sum(losses) / len(losses)

@@ -47,7 +47,7 @@ class BuiltInJob(Job):
         passes = self.model.forward_passes
         text = to_attacked_text(example)
         try:
-            with _seeded(self.settings.random_seed, example):
+            with _seeded(self.settings.random_seed, example), self.model.remembering():
                 result = self._attack.attack(text, aim.label) if text.words else None
         except (InputError, ExampleError):
             raise

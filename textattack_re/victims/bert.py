@@ -90,16 +90,23 @@ class Bert(Network):
         return self.without_padding(tensors, tensors[1])
 
     def word_gradients(self, example: Example, label: int) -> np.ndarray:
-        groups, owners, _ = self._layout(example)
-        by_piece = log_odds_gradient(self.encoder.get_input_embeddings(), lambda: self.logits([example]), label)
-        by_word = np.zeros((len(example.tokens) + 1, by_piece.shape[1]), np.float32)
-        np.add.at(by_word, np.repeat(owners, list(map(len, groups))), by_piece)
-        return by_word[:-1]
+        return self.batch_gradients([example], [label])[0]
+
+    def batch_gradients(self, examples: Sequence[Example], labels: Sequence[int]) -> list[np.ndarray]:
+        gradient = log_odds_gradient(self.encoder.get_input_embeddings(), lambda: self.logits(examples), *labels)
+        found = []
+        for example, by_piece in zip(examples, np.split(gradient, len(examples)), strict=True):
+            groups, owners, _ = self._layout(example)
+            words = np.repeat(owners, list(map(len, groups)))
+            by_word = np.zeros((len(example.tokens) + 1, by_piece.shape[1]), np.float32)
+            np.add.at(by_word, words, by_piece[: len(words)])
+            found.append(by_word[:-1])
+        return found
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         return self.pieces.mean_vectors(words, self.encoder.get_input_embeddings())
 
-    def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
+    def parameter_groups(self, learning_rate: float, epoch_steps: int, hardening: bool) -> list[dict[str, Any]]:
         """The classifier starts from nothing, so it learns faster than the encoder."""
         return [
             {"params": self.encoder.parameters(), "lr": learning_rate, "weight_decay": 0.01},

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _SORTED_BATCHES = 8  # batches whose examples are sorted by length together, to save padding
 _WARM_UP = 0.1
+_LOGIT_PAIRING = 1.0  # more trades clean accuracy for robustness
 
 
 @dataclass(frozen=True)
@@ -29,18 +30,14 @@ class Lesson:
 
 class Trainer:
     def __init__(
-        self,
-        network: "Bert | Pcnn",
-        examples: int,
-        epochs: int,
-        batch_size: int,
-        learning_rate: float,
-        pairing: float,
+        self, network: "Bert | Pcnn", examples: int, epochs: int, batch_size: int, learning_rate: float, hardening: bool
     ) -> None:
-        self.network, self._batch_size, self._pairing = network, batch_size, pairing
+        """`hardening` says that lessons will have variants."""
+        self.network, self._batch_size = network, batch_size
         self._label_ids = {label: number for number, label in enumerate(network.labels)}
-        self._optimizer = torch.optim.AdamW(network.parameter_groups(learning_rate), fused=True)
-        steps = epochs * math.ceil(examples / batch_size)
+        epoch_steps = math.ceil(examples / batch_size)
+        self._optimizer = torch.optim.AdamW(network.parameter_groups(learning_rate, epoch_steps, hardening), fused=True)
+        steps = epochs * epoch_steps
         self._schedule = torch.optim.lr_scheduler.LambdaLR(
             self._optimizer,
             lambda step: min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps)),
@@ -58,13 +55,11 @@ class Trainer:
     def step(self, lessons: Sequence[Lesson]) -> float:
         hardest = self._hardest(lessons)
         self.network.train()
-        examples = [lesson.example for lesson in lessons] + hardest
-        logits = self.network.logits(examples)
-        loss = self._losses(logits, examples).mean()
-        if hardest and self._pairing:
-            # Once the training set is learned by heart its losses vanish, but this still teaches to ignore the edits.
-            difference = logits[: len(lessons)] - logits[len(lessons) :]
-            loss = loss + self._pairing * difference.var(dim=1).mean()
+        examples = [lesson.example for lesson in lessons]
+        if hardest:
+            loss = self._paired_loss(examples, hardest)
+        else:
+            loss = self._losses(self.network.logits(examples), examples).mean()
         self._optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
@@ -72,6 +67,15 @@ class Trainer:
         self._schedule.step()
         self.network.eval()
         return loss.item()
+
+    def _paired_loss(self, examples: Sequence[Example], variants: Sequence[Example]) -> torch.Tensor:
+        """Once the training set is learned by heart its losses vanish, but the logits' difference still teaches."""
+        seed, logits = int(torch.randint(2**31, ())), []
+        for batch in (examples, variants):
+            torch.manual_seed(seed)  # one dropout mask for both, so that the difference is the edits' alone
+            logits.append(self.network.logits(batch))
+        difference = (logits[0] - logits[1]).var(dim=1).mean()
+        return self._losses(torch.cat(logits), [*examples, *variants]).mean() + _LOGIT_PAIRING * difference
 
     def _losses(self, logits: torch.Tensor, examples: Sequence[Example]) -> torch.Tensor:
         labels = torch.tensor([self._label_ids[str(example.label)] for example in examples], device=logits.device)

@@ -2,7 +2,8 @@
 
 import gc
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,6 +37,7 @@ class Model:
         self.labels = [str(label) for label in self.victim.labels]
         if len(set(self.labels)) != len(self.labels) or len(self.labels) < 2:
             raise InputError(f"{self.name}: a model needs two or more different labels, not {self.labels}")
+        self._remembered: dict[Example, np.ndarray] | None = None
         self.batch_size = self.batch_size or getattr(self.victim, "batch_size", None) or _DEFAULT_BATCH
 
     def __reduce_ex__(self, protocol: Any) -> Any:
@@ -50,7 +52,20 @@ class Model:
             return self._in_batches(examples, engine)
         distinct: dict[Example, int] = {}  # many candidates share an encoding
         rows = [distinct.setdefault(encoded, len(distinct)) for encoded in map(self.clusters.encode, examples)]
-        return self._in_batches(list(distinct), engine)[rows]
+        if (known := self._remembered) is None or not examples:
+            return self._in_batches(list(distinct), engine)[rows]
+        fresh = [encoded for encoded in distinct if encoded not in known]
+        known.update(zip(fresh, self._in_batches(fresh, engine), strict=True))
+        return np.stack([known[encoded] for encoded in distinct])[rows]
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Meanwhile each encoding is scored once. That is for one attack that does not know the clusters."""
+        self._remembered = {}
+        try:
+            yield
+        finally:
+            self._remembered = None
 
     def _in_batches(self, seen: Sequence[Example], engine: Callable[[list[Example]], Any]) -> np.ndarray:
         order = sorted(range(len(seen)), key=[len(example.tokens) for example in seen].__getitem__)

@@ -22,8 +22,8 @@ def pick_device(name: str | None) -> torch.device:
         raise InputError(f"--device {name} cannot be used: {first_line(error)}") from error
 
 
-def log_odds_gradient(embedding: torch.nn.Module, logits_of: Callable[[], torch.Tensor], label: int) -> np.ndarray:
-    """The gradient of one example's log-odds at the output of `embedding`; shape (inputs, dimensions)."""
+def log_odds_gradient(embedding: torch.nn.Module, logits_of: Callable[[], torch.Tensor], *labels: int) -> np.ndarray:
+    """The gradient of each example's log-odds at the output of `embedding`; shape (all inputs, dimensions)."""
     outputs: list[torch.Tensor] = []
 
     def capture(_module: Any, _inputs: Any, output: torch.Tensor) -> torch.Tensor:
@@ -31,9 +31,10 @@ def log_odds_gradient(embedding: torch.nn.Module, logits_of: Callable[[], torch.
         return outputs[-1].clone()
 
     with embedding.register_forward_hook(capture), torch.enable_grad():
-        logits = logits_of()[0]
-        odds = logits[label] - torch.cat([logits[:label], logits[label + 1 :]]).logsumexp(0)
-        (gradient,) = torch.autograd.grad(odds, outputs[0])
+        logits = logits_of()
+        own = torch.tensor(labels, device=logits.device)[:, None]
+        odds = logits.gather(1, own)[:, 0] - logits.scatter(1, own, -torch.inf).logsumexp(1)
+        (gradient,) = torch.autograd.grad(odds.sum(), outputs[0])
     return gradient.reshape(-1, gradient.shape[-1]).cpu().numpy()
 
 

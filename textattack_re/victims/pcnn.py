@@ -23,6 +23,7 @@ from textattack_re.victims.window import crop, window
 _MAX_DISTANCE = 30
 _POSITION_SIZE = 16
 _LOOKUP_WORDS = 40_000
+_WEIGHT_DECAY, _HARDENING_DECAY, _MOST_DECAY_IN_AN_EPOCH = 0.3, 1.5, 0.4
 _PIECES = 5  # pooled apart: head, tail, and the context before, between and after them
 
 
@@ -97,15 +98,26 @@ class Pcnn(Network):
         return self._classify(features, torch.from_numpy(segment), len(lengths))
 
     def word_gradients(self, example: Example, label: int) -> np.ndarray:
-        start, end = self._window(example)
-        gradient = log_odds_gradient(self.words, lambda: self.logits([example]), label)
-        return np.pad(gradient, ((start, len(example.tokens) - end), (0, 0)))
+        return self.batch_gradients([example], [label])[0]
+
+    def batch_gradients(self, examples: Sequence[Example], labels: Sequence[int]) -> list[np.ndarray]:
+        windows = list(map(self._window, examples))
+        gradient = log_odds_gradient(self.words, lambda: self.logits(examples), *labels)
+        parts = np.split(gradient, np.cumsum([end - start for start, end in windows[:-1]], dtype=int))
+        return [
+            np.pad(part, ((start, len(example.tokens) - end), (0, 0)))
+            for part, example, (start, end) in zip(parts, examples, windows, strict=True)
+        ]
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         return self.vectors(words)
 
-    def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
-        return [{"params": self.parameters(), "lr": learning_rate, "weight_decay": 0.3}]
+    def parameter_groups(self, learning_rate: float, epoch_steps: int, hardening: bool) -> list[dict[str, Any]]:
+        """Weights that the data does not need are what an attack exploits, so hardening decays them faster."""
+        decay = _WEIGHT_DECAY
+        if hardening:  # on more data the same decay would forget an example within an epoch
+            decay = max(decay, min(_HARDENING_DECAY, _MOST_DECAY_IN_AN_EPOCH / (learning_rate * epoch_steps)))
+        return [{"params": self.parameters(), "lr": learning_rate, "weight_decay": decay}]
 
     def save_assets(self, folder: Path) -> dict[str, Any]:
         self.vectors.tokenizer.save(str(folder / "tokenizer.json"))
