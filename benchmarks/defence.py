@@ -17,7 +17,7 @@ from textattack_re.runs.scoring import classification_scores
 COUNT, PASSES = 1000, 20
 GAMMAS = (0.1, 0.5, 0.9)
 NARROW = ["re-strict", "re-typo"]
-COLUMNS = ["certified", "over the cap", "right / wrong", "commonest answer", "largest cluster"]
+COLUMNS = ["certified", "over the cap", "right / wrong", "commonest answer", "largest cluster", "clean, all"]
 
 
 def row(bench, name, model, against, attacks):
@@ -32,7 +32,8 @@ def row(bench, name, model, against, attacks):
     scores = tre.evaluate(model, bench.dev, num_examples=COUNT)
     share = describe(model.clusters, tre.Dataset(bench.train))["largest_token_share"] if model.clusters else None
     proven = [percent(certificate["certified_accuracy"]), certificate["over_cap"]]
-    return [name, cell(scores), *attacked, *proven, *counts(scores), percent(share)]
+    everywhere = percent(tre.evaluate(model, bench.dev)["accuracy"])
+    return [name, cell(scores), *attacked, *proven, *counts(scores), percent(share), everywhere]
 
 
 def cell(scores, when=""):
@@ -49,7 +50,9 @@ def counts(scores):
 
 def baselines(bench, against, attacks):
     commonest = Counter(example.label for example in tre.Dataset(bench.train)).most_common(1)[0][0]
-    scores = classification_scores(Counter((e.label, commonest) for e in list(tre.Dataset(bench.dev))[:COUNT]), None)
+    labels = [example.label for example in tre.Dataset(bench.dev)]
+    scores = classification_scores(Counter((label, commonest) for label in labels[:COUNT]), None)
+    rest = [percent(scores["accuracy"]), 0, *counts(scores), "n/a", percent(labels.count(commonest) / len(labels))]
     return [
         [
             "majority class",

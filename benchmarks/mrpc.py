@@ -15,7 +15,7 @@ COMPONENTS = {"method": "components", "vocabulary_size": 30_000}
 ROWS = {
     "undefended": None,
     "all-hidden": None,
-    "ours": {"against": "pwws", "vocabulary_size": 30_000},
+    "ours": {"against": ["pwws", "pruthi"], "vocabulary_size": 30_000},
     "synonyms": COMPONENTS,
     "synonyms-3": {**COMPONENTS, "synonyms_per_sense": 3},
     "no-stop-words": {**COMPONENTS, "exclude_stop_words": True},

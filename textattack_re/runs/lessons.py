@@ -51,7 +51,6 @@ class Lessons:
             if sources
             else []
         )
-        self.has_variants = bool(adversary) or any(self._sites)
 
     def attack(self, epoch: int) -> None:
         """Attack the next share of the examples. The closest attempt is kept even if it failed."""

@@ -97,7 +97,7 @@ def train(
         _check_readable(network, examples, dataset.name)
         model = Model(network, str(out), clusters=defence)
         lessons = Lessons(examples, network, model, adversary, adversarial_share or 0.1, random_seed)
-        trainer = Trainer(network, len(examples), epochs, batch_size, learning_rate or usual_rate, lessons.has_variants)
+        trainer = Trainer(network, len(examples), epochs, batch_size, learning_rate or usual_rate, bool(adversary))
         training = {
             "arch": arch,
             "base": base,

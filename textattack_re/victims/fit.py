@@ -32,8 +32,8 @@ class Trainer:
     def __init__(
         self, network: "Bert | Pcnn", examples: int, epochs: int, batch_size: int, learning_rate: float, hardening: bool
     ) -> None:
-        """`hardening` says that lessons will have variants."""
-        self.network, self._batch_size = network, batch_size
+        """`hardening` presses harder against the variants, which costs more clean accuracy than clusters can spare."""
+        self.network, self._batch_size, self._hardening = network, batch_size, hardening
         self._label_ids = {label: number for number, label in enumerate(network.labels)}
         epoch_steps = math.ceil(examples / batch_size)
         self._optimizer = torch.optim.AdamW(network.parameter_groups(learning_rate, epoch_steps, hardening), fused=True)
@@ -72,7 +72,8 @@ class Trainer:
         """Once the training set is learned by heart its losses vanish, but the logits' difference still teaches."""
         seed, logits = int(torch.randint(2**31, ())), []
         for batch in (examples, variants):
-            torch.manual_seed(seed)  # one dropout mask for both, so that the difference is the edits' alone
+            if self._hardening:
+                torch.manual_seed(seed)  # one dropout mask for both, so that the difference is the edits' alone
             logits.append(self.network.logits(batch))
         difference = (logits[0] - logits[1]).var(dim=1).mean()
         return self._losses(torch.cat(logits), [*examples, *variants]).mean() + _LOGIT_PAIRING * difference
