@@ -54,14 +54,7 @@ def baselines(bench, against, attacks):
     scores = classification_scores(Counter((label, commonest) for label in labels[:COUNT]), None)
     rest = [percent(scores["accuracy"]), 0, *counts(scores), "n/a", percent(labels.count(commonest) / len(labels))]
     return [
-        [
-            "majority class",
-            *[cell(scores)] * (len(attacks) + 1),
-            percent(scores["accuracy"]),
-            0,
-            *counts(scores),
-            "n/a",
-        ],
+        ["majority class", *[cell(scores)] * (len(attacks) + 1), *rest],
         row(bench, "undefended", bench.model("pcnn"), against, attacks),
         row(bench, "entities only", bench.model("entities-only", clusters=HIDE_EVERYTHING), against, attacks),
     ]
