@@ -61,6 +61,10 @@ def percent(value):
     return "n/a" if value is None else f"{value:.1%}"
 
 
+def accuracy_and_f1(scores, when=""):
+    return " / ".join(f"{100 * scores[key + when]:.1f}" for key in ("accuracy", "macro_f1"))
+
+
 def attack_cells(run):
     """Success, queries, tokens changed and accuracy under attack."""
     summary = run.summary

@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 from timeit import timeit
 
-from common import HIDE_EVERYTHING, Bench, percent, show
+from common import HIDE_EVERYTHING, Bench, accuracy_and_f1, percent, show
 from matplotlib.figure import Figure
 
 import textattack_re as tre
@@ -28,16 +28,14 @@ def row(bench, name, model, against, attacks):
     attacked = []
     for recipe in attacks:
         applies = model.clusters or recipe != "re-cluster-aware"
-        attacked.append(cell(bench.attack(model, recipe, COUNT).summary, "_under_attack") if applies else "n/a")
+        attacked.append(
+            accuracy_and_f1(bench.attack(model, recipe, COUNT).summary, "_under_attack") if applies else "n/a"
+        )
     scores = tre.evaluate(model, bench.dev, num_examples=COUNT)
     share = describe(model.clusters, tre.Dataset(bench.train))["largest_token_share"] if model.clusters else None
     proven = [percent(certificate["certified_accuracy"]), certificate["over_cap"]]
     everywhere = percent(tre.evaluate(model, bench.dev)["accuracy"])
-    return [name, cell(scores), *attacked, *proven, *counts(scores), percent(share), everywhere]
-
-
-def cell(scores, when=""):
-    return " / ".join(f"{100 * scores[key + when]:.1f}" for key in ("accuracy", "macro_f1"))
+    return [name, accuracy_and_f1(scores), *attacked, *proven, *counts(scores), percent(share), everywhere]
 
 
 def counts(scores):
@@ -54,7 +52,7 @@ def baselines(bench, against, attacks):
     scores = classification_scores(Counter((label, commonest) for label in labels[:COUNT]), None)
     rest = [percent(scores["accuracy"]), 0, *counts(scores), "n/a", percent(labels.count(commonest) / len(labels))]
     return [
-        ["majority class", *[cell(scores)] * (len(attacks) + 1), *rest],
+        ["majority class", *[accuracy_and_f1(scores)] * (len(attacks) + 1), *rest],
         row(bench, "undefended", bench.model("pcnn"), against, attacks),
         row(bench, "entities only", bench.model("entities-only", clusters=HIDE_EVERYTHING), against, attacks),
     ]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from common import HIDE_EVERYTHING, MINILM, Bench, percent, show
+from common import HIDE_EVERYTHING, MINILM, Bench, accuracy_and_f1, percent, show
 
 import textattack_re as tre
 from textattack_re.language.vectors import encoder_vectors
@@ -38,12 +38,11 @@ def static_encoder(folder):
 def cells(confusion):
     scores = classification_scores(confusion, None)
     counts = " ".join(str(confusion[pair]) for pair in (("1", "1"), ("1", "0"), ("0", "1"), ("0", "0")))
-    return f"{100 * scores['accuracy']:.1f} / {100 * scores['macro_f1']:.1f} ({counts})"
+    return f"{accuracy_and_f1(scores)} ({counts})"
 
 
 def changed_a_number(record):
-    tokens = record["original"]["token"]
-    words = [word for edit in record["edits"] for word in (*tokens[edit["start"] : edit["end"]], *edit["new"])]
+    words = [word for edit in record["edits"] for word in (*edit["old"], *edit["new"])]
     return any(word.lower() in NUMBERS or any(map(str.isdigit, word)) for word in words)
 
 
