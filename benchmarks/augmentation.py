@@ -9,8 +9,8 @@ from common import Bench, measured, percent, show
 
 import textattack_re as tre
 from textattack_re import ta
-from textattack_re.data.markers import mark
-from textattack_re.errors import ExampleError
+from textattack_re.core.errors import ExampleError
+from textattack_re.formats.markers import mark
 from textattack_re.ta.environment import no_nltk_download
 from textattack_re.ta.text import to_example
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import textattack_re as tre
-from textattack_re.analysis.export import markdown_table
+from textattack_re.reports.export import markdown_table
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 VICTIMS = {

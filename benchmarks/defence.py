@@ -11,8 +11,8 @@ from common import HIDE_EVERYTHING, Bench, accuracy_and_f1, percent, show
 from matplotlib.figure import Figure
 
 import textattack_re as tre
-from textattack_re.runs.clustering import describe
-from textattack_re.runs.scoring import classification_scores
+from textattack_re.defense.build import describe
+from textattack_re.measures.scores import classification_scores
 
 COUNT, PASSES = 1000, 20
 GAMMAS = (0.1, 0.5, 0.9)

@@ -12,11 +12,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from swords import read_swords
 
-from textattack_re.data.tokenize import from_text
-from textattack_re.language import plausibility
-from textattack_re.language.plausibility import Stage
-from textattack_re.language.strict import Strict
-from textattack_re.language.synonyms import Synonyms
+from textattack_re.edits import plausibility
+from textattack_re.edits.plausibility import Stage
+from textattack_re.edits.strict import Strict
+from textattack_re.edits.synonyms import Synonyms
+from textattack_re.formats.tokenize import from_text
 
 SHORTLIST, SHORTLIST_ODDS, KEEP = 10, -1.6, 8
 PER_WORD = 2.35  # the threshold aims a little above the 2 that are required

@@ -3,7 +3,7 @@
 from common import Bench, percent, show
 
 import textattack_re as tre
-from textattack_re.data.opennre import from_row
+from textattack_re.formats.opennre import from_row
 
 COUNT = 1000
 FRESH = ("jiang-nv", "re-fast", "pwws")

@@ -5,10 +5,10 @@ from collections import Counter
 from common import HIDE_EVERYTHING, MINILM, Bench, accuracy_and_f1, percent, show
 
 import textattack_re as tre
+from textattack_re.defense.build import describe
 from textattack_re.language.vectors import encoder_vectors
 from textattack_re.language.words import NUMBERS
-from textattack_re.runs.clustering import describe
-from textattack_re.runs.scoring import classification_scores
+from textattack_re.measures.scores import classification_scores
 
 COUNT, CAP = 100, 64
 COMPONENTS = {"method": "components", "vocabulary_size": 30_000}

@@ -3,8 +3,8 @@
 from common import MINILM, Bench
 
 import textattack_re as tre
-from textattack_re.analysis.study import find_runs
-from textattack_re.analysis.transfer import measure_transfer
+from textattack_re.reports.study import find_runs
+from textattack_re.reports.transfer import measure_transfer
 
 RECIPES = ["jiang-nv", "jiang-nvjr", "re-fast", "re-strict", "pwws", "textbugger", "alzantot", "hotflip"]
 EXAMPLES = {"pcnn": 500, "bert-entity": 100, "bert": 100}

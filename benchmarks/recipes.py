@@ -2,8 +2,8 @@
 
 from common import ATTACK_COLUMNS, Bench, attack_cells, percent, show
 
-from textattack_re.analysis.plots import success_plots
-from textattack_re.analysis.study import load_results
+from textattack_re.reports.plots import success_plots
+from textattack_re.reports.study import load_results
 
 SHARED = ("pwws", "jiang-nvjr", "re-fast", "re-gradient", "re-hard-label", "re-strict")
 PLANS = {"pcnn": (1000, (*SHARED, "re-typo", "re-entity-swap", "re-worst-case")), "bert-entity": (200, SHARED)}

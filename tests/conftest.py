@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings
 import textattack_re as tre
 from tests import toys
 from textattack_re.cli import main
-from textattack_re.data.opennre import to_row
+from textattack_re.formats.opennre import to_row
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)

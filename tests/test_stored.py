@@ -6,7 +6,7 @@ import pytest
 
 import textattack_re as tre
 from tests.toys import ROOT, sentence
-from textattack_re.analysis import survey
+from textattack_re.reports import survey
 
 STORED = ROOT / "tests/stored/1"
 

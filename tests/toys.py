@@ -11,11 +11,15 @@ import numpy as np
 
 from textattack_re import Dataset
 from textattack_re.cli.demo import SENTENCES
-from textattack_re.data.markers import parse
+from textattack_re.core.settings import Settings
+from textattack_re.engine.plan import listing_plan
+from textattack_re.formats.markers import parse
 
 ROOT = Path(__file__).parents[1]
 TRAIN, TEST = SENTENCES / "train.tsv", SENTENCES / "test.tsv"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+RELEASED = ["re-fast", "re-strict", "re-gradient", "re-hard-label", "re-typo", "re-entity-swap", "re-worst-case"]
+RELEASED += ["re-cluster-aware", "jiang-nv", "jiang-nvr", "jiang-nvj", "jiang-nvjr"]
 
 
 class Hashed:
@@ -61,6 +65,10 @@ model, watched = Hashed(), Watched()
 
 def sentence(text, label=None):
     return parse(text, label)[0]
+
+
+def plan(recipe, **settings):
+    return listing_plan(recipe, Settings(**settings))
 
 
 def agreeing(examples, victim=model):

@@ -12,16 +12,14 @@ from hypothesis import strategies as st
 import textattack_re as tre
 from tests import toys
 from tests.strategies import examples
-from tests.toys import sentence
-from textattack_re.data.example import overlap
-from textattack_re.data.markers import mark
+from tests.toys import plan, sentence
+from textattack_re.core.example import overlap
 from textattack_re.defense.agglomerative import agglomerate
+from textattack_re.defense.build import describe
 from textattack_re.defense.components import textfooler_stop_words
 from textattack_re.defense.graph import Graph
-from textattack_re.language.typos import all_typos
-from textattack_re.runs.clustering import describe
-from textattack_re.runs.recipes import edit_source
-from textattack_re.runs.settings import Settings
+from textattack_re.edits.typos import all_typos
+from textattack_re.formats.markers import mark
 
 
 def objective(graph, assignment, gamma):
@@ -137,7 +135,7 @@ def test_a_certificate_agrees_with_brute_force(clusters, example, recipes, defen
     model = tre.load_model(Wary(), clusters=clusters if defended else None)
     (example,) = toys.agreeing([example], model)
     protected = ["firm", "expert", "hums", "of"][: 4 * ("typo" in recipes)][::3]
-    sites = edit_source(Settings(recipes, protected_words=protected)).sites(example)
+    sites = plan(recipes, protected_words=protected).sites(example)
     if math.prod(len(site) + 1 for site in sites) > 12_000:
         return
     combinations = ([edit for edit in edits if edit] for edits in product(*([None, *site] for site in sites)))
@@ -190,7 +188,7 @@ def test_over_the_cap_is_not_certified(tmp_path):
 
 @pytest.mark.parametrize("threshold", [0.0, 1.1])
 def test_a_counter_example_is_marked_if_the_sentence_check_refuses_it(monkeypatch, threshold):
-    monkeypatch.setattr("textattack_re.language.strict.MIN_SIMILARITY", threshold)
+    monkeypatch.setattr("textattack_re.edits.strict.MIN_SIMILARITY", threshold)
     model = toys.Function(["a", "b"], lambda example: "ab"["purchased" in example.tokens])
     (found,) = tre.certify(model, [sentence("⟦Acme⟧ bought ⟪Bolt⟫ last year.", "a")], "re-strict")["counter_examples"]
     assert (found["perturbed"], found["refused_by_sentence_check"]) == (

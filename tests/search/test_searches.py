@@ -5,12 +5,9 @@ import pytest
 
 import textattack_re as tre
 from tests import toys
-from tests.toys import Function, sentence
-from textattack_re.data.markers import mark
-from textattack_re.data.opennre import from_row
-from textattack_re.runs.catalogue import RECIPES
-from textattack_re.runs.recipes import edit_source
-from textattack_re.runs.settings import Settings
+from tests.toys import RELEASED, Function, plan, sentence
+from textattack_re.formats.markers import mark
+from textattack_re.formats.opennre import from_row
 
 SHORT = sentence("⟦Ann⟧ bought the pump from ⟪Bo⟫", "a")
 STUBBORN = Function(["a", "b"], lambda example: [0.9, 0.1])
@@ -20,7 +17,7 @@ def records(tmp_path, model, data, recipe, **options):
     return list(tre.attack(model, data, tmp_path / str(len(list(tmp_path.iterdir()))), recipe, **options).records())
 
 
-@pytest.mark.parametrize("recipe", RECIPES)
+@pytest.mark.parametrize("recipe", RELEASED)
 def test_every_recipe_keeps_the_contract(tmp_path, clusters, recipe):
     model = tre.load_model(toys.model, clusters=clusters if recipe == "re-cluster-aware" else None)
     data = toys.agreeing(toys.held_out(8), model)
@@ -43,7 +40,7 @@ def test_the_papers_search_keeps_the_most_harmful_and_stops_at_the_first_flip(tm
     model = Function(["a", "b"], lambda e: [0.9 - (lost := sum(harm.get(token, 0) for token in e.tokens)), 0.1 + lost])
     (record,) = records(tmp_path, model, [SHORT], "jiang-nv")
     assert mark(from_row(record["perturbed"])) == "⟦Ann⟧ took the ticker from ⟪Bo⟫"
-    assert record["queries"] == 1 + sum(map(len, edit_source(Settings("jiang-nv")).sites(SHORT)))
+    assert record["queries"] == 1 + sum(map(len, plan("jiang-nv").sites(SHORT)))
 
 
 def test_a_failure_says_why(tmp_path):
@@ -60,7 +57,7 @@ def test_a_failure_says_why(tmp_path):
 
 
 def test_worst_case_finds_the_one_combination_that_works(tmp_path):
-    needle = {edit.new[-1] for edit in list(product(*edit_source(Settings("re-worst-case")).sites(SHORT)))[-7]}
+    needle = {edit.new[-1] for edit in list(product(*plan("re-worst-case").sites(SHORT)))[-7]}
     model = Function(["a", "b"], lambda e: [0.1, 0.9] if needle <= set(e.tokens) else [0.9, 0.1])
     assert records(tmp_path, model, [SHORT], "jiang-nvjr")[0]["status"] == "failed"
     assert records(tmp_path, model, [SHORT], "re-worst-case")[0]["status"] == "success"
@@ -115,11 +112,11 @@ def test_goals(tmp_path, options, label, expected):
 @pytest.mark.parametrize(
     ("recipe", "options", "message"),
     [
-        ("re-fsat", {}, "choose from: re-fast"),
+        ("re-fsat", {}, "choose from: .*re-fast"),
         ("re-gradient", {}, "needs gradients"),
-        ("re-cluster-aware", {}, "--clusters"),
-        ("re-typo", {"word_classes": "N"}, "--word-classes cannot be used"),
-        ("re-fast", {"max_combinations": 5}, "--max-combinations cannot be used"),
+        ("re-cluster-aware", {}, "`clusters`"),
+        ("re-typo", {"word_classes": "N"}, "`word_classes` cannot be used"),
+        ("re-fast", {"max_combinations": 5}, "`max_combinations` cannot be used"),
         ("re-fast", {"query_budget": 0}, "at least 1"),
         ("re-fast", {"goal": "reverse"}, "labels with a direction"),
         ("re-fast", {"budget": 5}, "unknown setting"),

@@ -15,8 +15,8 @@ from tests import toys
 from tests.strategies import examples
 from tests.toys import ROOT, sentence
 from textattack_re import ta
-from textattack_re.data.markers import mark
-from textattack_re.data.opennre import from_row
+from textattack_re.formats.markers import mark
+from textattack_re.formats.opennre import from_row
 from textattack_re.ta.environment import no_nltk_download
 from textattack_re.ta.recipes import RECIPE_CLASSES
 from textattack_re.ta.text import example_of, to_attacked_text, to_example, to_input

@@ -10,9 +10,9 @@ import torch
 import textattack_re as tre
 from tests import toys
 from tests.toys import Function, sentence
-from textattack_re.data.example import Edit
-from textattack_re.data.markers import TAGS, mark
-from textattack_re.errors import ExampleError
+from textattack_re.core.errors import ExampleError
+from textattack_re.core.example import Edit
+from textattack_re.formats.markers import TAGS, mark
 from textattack_re.victims.marking import render
 
 ANN = sentence("⟦Ann⟧ left ⟪Rome⟫.", "born in")
@@ -197,11 +197,11 @@ def test_running_out_of_memory_shrinks_the_batch():
 
     model = tre.load_model(Small())
     assert model(toys.held_out()) == pytest.approx(np.array(toys.model(toys.held_out())))
-    assert model.batch_size == 3
+    assert model._undefended.size == 3
 
 
 def test_an_option_that_a_model_ignores_is_refused(pcnn):
-    with pytest.raises(tre.InputError, match="--entity-marking cannot be used"):
+    with pytest.raises(tre.InputError, match="`entity_marking` cannot be used"):
         tre.load_model(pcnn.name, entity_marking="masks")
 
 

@@ -6,7 +6,7 @@ import torch
 
 import textattack_re as tre
 from tests import toys
-from textattack_re.data.opennre import to_row
+from textattack_re.formats.opennre import to_row
 
 opennre = pytest.importorskip("opennre")
 LABELS = {label: number for number, label in enumerate(toys.model.labels)}

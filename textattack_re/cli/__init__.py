@@ -3,26 +3,12 @@
 import argparse
 import logging
 import os
+import pkgutil
 import sys
 from importlib import import_module
 
-from textattack_re.errors import InputError, log
+from textattack_re.core.errors import InputError, log, on_command_line
 from textattack_re.version import __version__
-
-_COMMANDS = (
-    "demo",
-    "train",
-    "evaluate",
-    "attack",
-    "compare",
-    "report",
-    "augment",
-    "clusters",
-    "certify",
-    "survey",
-    "list",
-    "setup",
-)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -31,8 +17,10 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name in _COMMANDS:
+    for _, name, _ in pkgutil.iter_modules(__path__):
         module = import_module(f"{__name__}.{name}")
+        if not hasattr(module, "add_flags"):
+            continue
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
         module.add_flags(command)
         command.set_defaults(run=module.run)
@@ -46,6 +34,7 @@ def main(arguments: list[str] | None = None) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False
+    spelling = on_command_line.set(True)
     try:
         if arguments[:1] == ["textattack"]:
             import_module("textattack_re.ta.command").main(arguments[1:])
@@ -64,4 +53,5 @@ def main(arguments: list[str] | None = None) -> int:
         log.removeHandler(handler)
         log.setLevel(level)
         log.propagate = True
+        on_command_line.reset(spelling)
     return 0

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 import textattack_re
-from textattack_re.cli import flags, show
+from textattack_re.cli import flags
+from textattack_re.cli.show_run import show_run
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -16,4 +17,4 @@ def add_flags(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     data = flags.open_data(args)
     options = flags.given(args, "recipe", *flags.SCORING, *flags.EDITS, *flags.SEARCH, *flags.WORKERS)
-    show.run(textattack_re.attack(flags.open_model(args), data, args.out, **options))
+    show_run(textattack_re.attack(flags.open_model(args), data, args.out, **options))

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import textattack_re
 from textattack_re.cli import flags, show
-from textattack_re.files import refuse_overwriting
+from textattack_re.core.outputs import check_output_file
 
 _OPTIONS = (
     "method",
@@ -22,6 +22,7 @@ _OPTIONS = (
 def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", required=True, metavar="F", help="the clusters file; compressed unless it ends in .json")
+    add("--overwrite", action="store_true", help="replace --out, even if it is not a clusters file")
     add("--method", choices=("agglomerative", "components"), help="default: agglomerative")
     add(
         "--against",
@@ -45,9 +46,10 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from textattack_re.runs.clustering import describe
+    from textattack_re.defense.build import describe
+    from textattack_re.defense.clusters import is_clusters_file
 
-    refuse_overwriting(args.out, args.data)
+    check_output_file(args.out, inputs=[args.data], is_ours=is_clusters_file, overwrite=args.overwrite)
     data = flags.open_data(args)
     clusters = textattack_re.build_clusters(data, **flags.given(args, *_OPTIONS))
     clusters.save(args.out)

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 import textattack_re
-from textattack_re.cli import flags, show
+from textattack_re.cli import flags
+from textattack_re.cli.show_report import show_report
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -22,4 +23,4 @@ def run(args: Namespace) -> None:
     data = flags.open_data(args)
     models = [flags.open_model(args, name) for name in args.model]
     options = flags.given(args, *flags.SCORING, *flags.EDITS, *flags.SEARCH, *flags.WORKERS) | flags.text_tools(args)
-    show.report(textattack_re.compare(models, data, args.out, args.recipe, **options))
+    show_report(textattack_re.compare(models, data, args.out, args.recipe, **options))

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import textattack_re
-from textattack_re.cli import show
+from textattack_re.cli.show_run import show_run
 
 SENTENCES = Path(__file__).parents[1] / "demo"
 
@@ -25,4 +25,4 @@ def run(args: Namespace) -> None:
             data.write(folder / name, data)
     if not (folder / "model").exists():
         textattack_re.train(folder / "train.tsv", folder / "model", "pcnn", num_epochs=30)
-    show.run(textattack_re.attack(folder / "model", folder / "test.tsv", folder / "run"))
+    show_run(textattack_re.attack(folder / "model", folder / "test.tsv", folder / "run"))

@@ -1,18 +1,44 @@
-"""List the recipes or the data formats."""
+"""List what is registered: recipes, searches, data formats, model loaders or checks."""
 
 from argparse import ArgumentParser, Namespace
 
-from textattack_re.runs.catalogue import BUILT_IN, RECIPES
+from textattack_re.cli import show
+
+
+def _recipes() -> dict[str, str]:
+    from textattack_re.core.recipe import RECIPES
+
+    return {name: recipe.description for name, recipe in RECIPES.all().items()}
+
+
+def _searches() -> dict[str, str]:
+    from textattack_re.core.search import SEARCHES
+
+    return {name: search.description for name, search in SEARCHES.all().items()}
+
+
+def _formats() -> dict[str, str]:
+    from textattack_re.formats.detect import FORMATS
+
+    return FORMATS
+
+
+def _checks() -> dict[str, str]:
+    from textattack_re.core.check import CHECKS
+
+    return {name: check.question() for name, check in CHECKS.all().items()}
+
+
+_KINDS = {"recipes": _recipes, "searches": _searches, "formats": _formats, "checks": _checks}
 
 
 def add_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("what", choices=("recipes", "formats"))
+    parser.add_argument("what", nargs="?", choices=_KINDS, help="default: all of them")
 
 
 def run(args: Namespace) -> None:
-    from textattack_re.data.detect import FORMATS
-
-    recipes = {name: recipe.description for name, recipe in RECIPES.items()}
-    recipes |= dict.fromkeys(BUILT_IN, "TextAttack's own, with the entities protected")
-    for name, description in (recipes if args.what == "recipes" else FORMATS).items():
-        print(f"{name:18}{description}")
+    for kind in [args.what] if args.what else _KINDS:
+        if not args.what:
+            print(f"\n# {kind}")
+        for name, description in _KINDS[kind]().items():
+            print(show.printable(f"{name:17} {description}"))

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 import textattack_re
-from textattack_re.cli import flags, show
+from textattack_re.cli import flags
+from textattack_re.cli.show_report import show_report
 
 
 def add_flags(parser: ArgumentParser) -> None:
@@ -15,4 +16,4 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    show.report(textattack_re.report(args.folders, args.out, **flags.text_tools(args)))
+    show_report(textattack_re.report(args.folders, args.out, **flags.text_tools(args)))

@@ -21,7 +21,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from textattack_re.analysis import survey
+    from textattack_re.reports import survey
 
     if args.action == "make":
         page, key = survey.make(args.folders, args.out, **flags.given(args, "num_examples", "random_seed"))

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import textattack_re
 from textattack_re.cli import flags
-from textattack_re.errors import reject_unused
+from textattack_re.core.errors import reject_unused
 
 _OPTIONS = (
     *("base", "word_vectors", "clusters", "adversarial", "query_budget", "adversarial_share", "extra_data"),

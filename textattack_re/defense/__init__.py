@@ -1,1 +1,1 @@
-"""Clusters of words, and the encoder that puts them in front of a model."""
+"""The cluster defence: building clusters, the encoder, and what certificates enumerate."""

@@ -10,11 +10,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from textattack_re.data.example import Edit, Example, Sites
-from textattack_re.errors import InputError
-from textattack_re.files import PathLike, atomic, check_version
-from textattack_re.language.protection import is_placeholder
-from textattack_re.language.typos import MAX_LENGTH
+import numpy as np
+
+from textattack_re.core.errors import InputError
+from textattack_re.core.example import Edit, Example, Sites
+from textattack_re.core.files import PathLike, atomic, check_version
+from textattack_re.core.protocols import Scorer
+from textattack_re.edits.protection import is_placeholder
+from textattack_re.edits.typos import MAX_LENGTH
 from textattack_re.language.words import is_plain
 
 FORMAT_VERSION = 1
@@ -104,6 +107,34 @@ class Clusters:
                     shapes[word[0], word[-1], length].append(word)
         return shapes
 
+    def wrap(self, scorer: Scorer) -> Scorer:
+        """Many candidates share an encoding, and each encoding of a call is scored once."""
+        return functools.partial(self._score_encoded, scorer)
+
+    def _score_encoded(self, scorer: Scorer, examples: Sequence[Example]) -> np.ndarray:
+        distinct: dict[Example, int] = {}
+        rows = [distinct.setdefault(encoded, len(distinct)) for encoded in map(self.encode, examples)]
+        return scorer(list(distinct))[rows]
+
+    def distinct_edits(self, example: Example, sites: Sites) -> Sites:
+        """One edit for each encoding that a position can reach, other than the one that it has."""
+        encode, before = self._memo.__getitem__, self.encode(example).tokens
+        entities = {entity[:2] for entity in example.entities}
+        reduced = []
+        for site in sites:
+            kept: dict[object, Edit] = {}
+            for edit in site:
+                change: object = edit
+                if edit[:2] not in entities and len(edit.new) == edit.end - edit.start:
+                    change = tuple(
+                        [(i, new) for i, new in enumerate(map(encode, edit.new), edit.start) if new != before[i]]
+                    )
+                # Of two edits with one effect the narrower stays, which leaves the article free for another edit.
+                if change and (change not in kept or edit.start > kept[change].start):
+                    kept[change] = edit
+            reduced.append(list(kept.values()))
+        return [site for site in reduced if site]
+
     def sizes(self) -> Counter[str]:
         """The number of words in each cluster, by its representative."""
         return Counter(self._representative.values())
@@ -130,25 +161,13 @@ class Clusters:
             raise InputError(f"{path}: cannot be read as a clusters file: {error}") from error
 
 
+def is_clusters_file(path: Path) -> bool:
+    try:
+        Clusters.load(path)
+    except InputError:
+        return False
+    return True
+
+
 def as_clusters(clusters: Clusters | PathLike | None) -> Clusters | None:
     return clusters if clusters is None or isinstance(clusters, Clusters) else Clusters.load(clusters)
-
-
-def distinct_edits(clusters: Clusters, example: Example, sites: Sites) -> Sites:
-    """One edit for each encoding that a position can reach, other than the one that it has."""
-    encode, before = clusters._memo.__getitem__, clusters.encode(example).tokens
-    entities = {entity[:2] for entity in example.entities}
-    reduced = []
-    for site in sites:
-        kept: dict[object, Edit] = {}
-        for edit in site:
-            change: object = edit
-            if edit[:2] not in entities and len(edit.new) == edit.end - edit.start:
-                change = tuple(
-                    [(i, new) for i, new in enumerate(map(encode, edit.new), edit.start) if new != before[i]]
-                )
-            # Of two edits with one effect the narrower stays, since it leaves the article free for an edit of its own.
-            if change and (change not in kept or edit.start > kept[change].start):
-                kept[change] = edit
-        reduced.append(list(kept.values()))
-    return [site for site in reduced if site]

@@ -1,15 +1,13 @@
 """Connected components, as in RobEn and in Farishta's extension to synonyms."""
 
 import ast
-import functools
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from textattack_re.core.files import package_folder
 from textattack_re.defense.graph import Graph
-from textattack_re.files import package_folder
-from textattack_re.language import lexicon
 
 
 def components(graph: Graph) -> list[int]:
@@ -20,17 +18,6 @@ def components(graph: Graph) -> list[int]:
         coo_array((np.ones(len(edges), bool), tuple(edges.T)), (size, size)), directed=False
     )
     return np.unique(labels, return_index=True)[1][labels].tolist()
-
-
-@functools.lru_cache(1 << 12)
-def plain_synonyms(word: str, per_sense: int | None) -> list[str]:
-    """The paper's links: uninflected synonyms in every word class, at most `per_sense` for each sense."""
-    found = []
-    for word_class, tags in lexicon.BASE_TAGS.items():
-        for name in dict.fromkeys([*lexicon.lemmas_of(word, tags[0]), *lexicon.bases(word, word_class)]):
-            for offset, _ in lexicon.senses(word_class, name):
-                found += [other for other in lexicon.synset(word_class, offset).words if other != word][:per_sense]
-    return found
 
 
 def textfooler_stop_words() -> frozenset[str]:

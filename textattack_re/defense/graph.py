@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from wordfreq import get_frequency_dict
 
-from textattack_re.data.example import Example
+from textattack_re.core.example import Example
+from textattack_re.edits.protection import editable_positions
+from textattack_re.edits.typos import all_typos, never_typed, takes_typos
 from textattack_re.language import lexicon
-from textattack_re.language.protection import editable_positions
 from textattack_re.language.tagging import tag
-from textattack_re.language.typos import all_typos, never_typed, takes_typos
 from textattack_re.language.words import STOP_WORDS, is_plain
 
-Links = Callable[[str, str], Iterable[str]]  # from a word and its tag to the words that may replace it
+Replacements = Callable[[str, str], Iterable[str]]  # from a word and its tag to the words that may replace it
 
 _GENERAL_SHARE = 0.3  # of all frequency; the rest comes from the user's data
 _RARE_SHARE = 0.5  # of the rarest word's frequency, for a word that only an attack would write
@@ -39,7 +39,7 @@ def count_uses(examples: Iterable[Example]) -> Counter[tuple[str, str]]:
 def build_graph(
     uses: Counter[tuple[str, str]],
     size: int,
-    links: Links | None,
+    links: Replacements | None,
     typos: bool,
     leave_out: Collection[str] = (),
     link_weight: float = 1.0,

@@ -1,1 +1,1 @@
-"""The edits that a sentence allows."""
+"""Resources: the lexicon, the tagger, inflection, word vectors and language models."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from textattack_re.errors import InputError, first_line
+from textattack_re.core.errors import InputError, first_line
 from textattack_re.language.vectors import SMALL_ENCODER, encodable
 
 MASKED_MODEL = "distilbert/distilbert-base-uncased"

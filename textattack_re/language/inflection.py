@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from wordfreq import word_frequency
 
-from textattack_re.files import package_folder
+from textattack_re.core.files import package_folder
 
 # Pattern's own WordNet module downloads corpora when it is imported.
 sys.modules["pattern.text.en.wordnet"] = types.ModuleType("wordnet")

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from textattack_re.errors import InputError, log
-from textattack_re.files import cached
+from textattack_re.core.errors import InputError, log
+from textattack_re.core.files import cached
 
 CLASSES = "nvar"
 BASE_TAGS = {"n": ("NN",), "v": ("VB", "VBP"), "a": ("JJ",), "r": ("RB",)}
@@ -103,3 +103,14 @@ def is_phrase(*words: str) -> bool:
 def blocked() -> frozenset[str]:
     """Obscenities and slurs, in all their forms."""
     return frozenset(_entry("blocked"))
+
+
+@functools.lru_cache(1 << 12)
+def plain_synonyms(word: str, per_sense: int | None = None) -> list[str]:
+    """Uninflected synonyms in every word class, at most `per_sense` for each sense."""
+    found = []
+    for word_class, tags in BASE_TAGS.items():
+        for name in dict.fromkeys([*lemmas_of(word, tags[0]), *bases(word, word_class)]):
+            for offset, _ in senses(word_class, name):
+                found += [other for other in synset(word_class, offset).words if other != word][:per_sense]
+    return found

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from textattack_re.files import atomic, cached, package_folder
+from textattack_re.core.files import atomic, cached, package_folder
 
 CORPORA = ("stopwords", "wordnet")
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from textattack_re.files import package_folder
+from textattack_re.core.files import package_folder
 
 _USAGES = {"obscenity.n.02", "ethnic_slur.n.01", "disparagement.n.01"}
 _GLOSS = re.compile(

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from textattack_re.errors import InputError, unknown
-from textattack_re.files import cached, package_folder
+from textattack_re.core.errors import InputError, unknown
+from textattack_re.core.files import cached, package_folder
 from textattack_re.language.nltk_data import is_installed
 
 TAGGERS = ("packaged", "nltk")
@@ -67,14 +67,18 @@ def _normalize(word: str) -> str:
     return word.lower()
 
 
-@functools.cache
-def load_tagger(name: str) -> Callable[[Sequence[str]], list[str]]:
+def check_tagger(name: str) -> None:
     if name not in TAGGERS:
         raise unknown("tagger", name, TAGGERS)
+    if name == "nltk" and not is_installed(NLTK_TAGGER):
+        raise InputError(f"--tagger nltk needs NLTK's data: python -m nltk.downloader {NLTK_TAGGER.split('/')[1]}")
+
+
+@functools.cache
+def load_tagger(name: str) -> Callable[[Sequence[str]], list[str]]:
+    check_tagger(name)
     if name == "packaged":
         return _Perceptron()
-    if not is_installed(NLTK_TAGGER):
-        raise InputError(f"--tagger nltk needs NLTK's data: python -m nltk.downloader {NLTK_TAGGER.split('/')[1]}")
     from nltk.tag import PerceptronTagger
 
     tagger = PerceptronTagger()

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer, models
 
-from textattack_re.data.textfile import TextFile
-from textattack_re.errors import InputError, first_line, log
-from textattack_re.files import PathLike, cached, hash_files
+from textattack_re.core.errors import InputError, first_line, log
+from textattack_re.core.files import PathLike, cached, hash_files
+from textattack_re.formats.textfile import TextFile
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _MAX_DIMENSIONS = 160  # principal components kept of an embedding table

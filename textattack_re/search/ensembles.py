@@ -1,23 +1,23 @@
 """Several searches in turn over one set of edits."""
 
-from dataclasses import replace
 from functools import partial
 
-from textattack_re.defense.clusters import distinct_edits
-from textattack_re.search.exhaustive import exhaustive, is_enumerable
-from textattack_re.search.fast import fast
+from textattack_re.core.problem import PROVEN, SUCCEEDED, TOO_MANY, Problem, Steps
+from textattack_re.core.search import SearchFunction, register_search
+from textattack_re.search.exhaustive import by_encoding, enumerate_all, is_enumerable
+from textattack_re.search.fast import fast, from_word_hints
 from textattack_re.search.greedy import greedy
-from textattack_re.search.problem import PROVEN, SUCCEEDED, TOO_MANY, Problem, Search, Steps
 
-_PERSISTENT = partial(fast, patience=8.0)
+_PERSISTENT = partial(from_word_hints, patience=8.0)
 
 
-def _in_turn(problem: Problem, *searches: tuple[str, Search]) -> Steps:
+def _in_turn(problem: Problem, searches: dict[str, SearchFunction]) -> Steps:
     """The searches given, then all combinations or, if they are too many, one long last search."""
     if not problem.sites:
         return PROVEN
-    last = ("exhaustive", exhaustive) if is_enumerable(problem) else ("persistent", _PERSISTENT)
-    for name, search in (*searches, last):
+    last: dict[str, SearchFunction]
+    last = {"exhaustive": enumerate_all} if is_enumerable(problem) else {"persistent": _PERSISTENT}
+    for name, search in (searches | last).items():
         problem.notes["search"] = name
         reason = yield from search(problem)
         if reason in (SUCCEEDED, PROVEN):
@@ -25,21 +25,16 @@ def _in_turn(problem: Problem, *searches: tuple[str, Search]) -> Steps:
     return TOO_MANY
 
 
-def _by_encoding(problem: Problem) -> Problem:
-    """Behind clusters, edits with one encoding are one edit."""
-    if problem.clusters is None:
-        return problem
-    return replace(problem, sites=distinct_edits(problem.clusters, problem.example, problem.sites))
-
-
+@register_search("worst-case", enumerates=True, repeats=True)
 def worst_case(problem: Problem) -> Steps:
-    return (yield from _in_turn(_by_encoding(problem), ("fast", fast), ("greedy", greedy)))
+    """The fast search, the greedy one, and then every combination where they are few enough."""
+    return (yield from _in_turn(by_encoding(problem), {"fast": fast, "greedy": greedy}))
 
 
+@register_search("cluster-aware", needs_defence=True, enumerates=True, repeats=True)
 def cluster_aware(problem: Problem) -> Steps:
-    """The paper's search goes first and takes the same path with fewer queries, so this is never the weaker."""
-    return (yield from _in_turn(_by_encoding(problem), ("greedy", greedy)))
+    """Tries one edit for each encoding of a defended model.
 
-
-def certificate(problem: Problem) -> Steps:
-    return (yield from exhaustive(_by_encoding(problem)))
+    The paper's search goes first and takes the same path with fewer queries, so this is never the weaker.
+    """
+    return (yield from _in_turn(by_encoding(problem), {"greedy": greedy}))

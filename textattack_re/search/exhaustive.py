@@ -1,10 +1,12 @@
 """Tries every combination, fewest edits first, so that a failure is a proof."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, islice, product
 
-from textattack_re.data.example import EditSet
-from textattack_re.search.problem import PROVEN, SUCCEEDED, TOO_MANY, Problem, Steps
+from textattack_re.core.example import EditSet
+from textattack_re.core.problem import PROVEN, SUCCEEDED, TOO_MANY, Problem, Steps
+from textattack_re.core.search import register_search
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 256
 
@@ -25,7 +27,14 @@ def _all_combinations(problem: Problem) -> Iterator[EditSet]:
             yield from product(*sites)
 
 
-def exhaustive(problem: Problem) -> Steps:
+def by_encoding(problem: Problem) -> Problem:
+    """Behind a defence, edits with one encoding are one edit."""
+    if problem.defense is None:
+        return problem
+    return replace(problem, sites=problem.defense.distinct_edits(problem.example, problem.sites))
+
+
+def enumerate_all(problem: Problem) -> Steps:
     if not is_enumerable(problem):
         return TOO_MANY
     remaining, size = _all_combinations(problem), _FIRST_BATCH
@@ -34,3 +43,9 @@ def exhaustive(problem: Problem) -> Steps:
             return SUCCEEDED
         size = min(2 * size, _LARGEST_BATCH)
     return PROVEN
+
+
+@register_search("exhaustive", enumerates=True)
+def exhaustive(problem: Problem) -> Steps:
+    """Every combination, fewest edits first."""
+    return (yield from enumerate_all(by_encoding(problem)))

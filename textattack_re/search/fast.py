@@ -7,11 +7,12 @@ from collections.abc import Generator
 
 import numpy as np
 
-from textattack_re.data.example import EditSet
+from textattack_re.core.example import EditSet
+from textattack_re.core.goal import Scores
+from textattack_re.core.problem import HOPELESS, NO_CANDIDATES, SUCCEEDED, Problem, Steps
+from textattack_re.core.search import register_search
 from textattack_re.search.belief import Belief
-from textattack_re.search.goal import Scores
 from textattack_re.search.priors import Candidates, gather, label_vectors
-from textattack_re.search.problem import HOPELESS, NO_CANDIDATES, SUCCEEDED, Problem, Steps
 from textattack_re.search.undo import undo
 
 # These and the priors were chosen on Wiki80's validation examples 2,001 to 3,000, which no benchmark attacks.
@@ -28,7 +29,7 @@ def word_hints(problem: Problem, candidates: Candidates) -> np.ndarray:
     )  # a new article is one more change
     if not problem.labels:
         return hints
-    label, target = problem.aim
+    label, target, _ = problem.aim
     rivals = np.sqrt(problem.probabilities) if target is None else np.eye(len(problem.labels))[target]
     rivals[label] = 0
     names = label_vectors(tuple(problem.labels))
@@ -54,6 +55,8 @@ class _Climb:
             chosen = chosen[hope[chosen] > 0]
             if len(chosen) > self.most:
                 chosen = np.sort(chosen[np.argsort(-hope[chosen], kind="stable")[: self.most]])
+            if self.candidates.can_clash:
+                chosen = self.candidates.compatible(chosen[np.argsort(-hope[chosen], kind="stable")])
             if len(chosen) and chosen.tobytes() not in self.tried:
                 return chosen, self.start + hope[chosen].sum()
         return None
@@ -100,6 +103,12 @@ def _allowance(start: float, best: float) -> float:
     return _LEAST_QUERIES + _FURTHER_QUERIES * progress**3
 
 
-def fast(problem: Problem, patience: float = 1.0) -> Steps:
+@register_search("fast", needs_scores=True)
+def fast(problem: Problem) -> Steps:
+    """Changes many positions in each query, and learns each candidate's effect."""
+    return (yield from from_word_hints(problem))
+
+
+def from_word_hints(problem: Problem, patience: float = 1.0) -> Steps:
     candidates = gather(problem)
     return (yield from climb(problem, candidates, word_hints(problem, candidates), patience))

@@ -4,10 +4,11 @@ from collections.abc import Generator
 
 import numpy as np
 
-from textattack_re.data.example import Edit, EditSet
-from textattack_re.search.goal import Scores
+from textattack_re.core.example import Edit, EditSet
+from textattack_re.core.goal import Scores
+from textattack_re.core.problem import HOPELESS, SUCCEEDED, Problem, Steps
+from textattack_re.core.search import register_search
 from textattack_re.search.priors import gather, label_vectors
-from textattack_re.search.problem import HOPELESS, SUCCEEDED, Problem, Steps
 from textattack_re.search.undo import undo
 
 _ATTEMPTS = 184  # with the undoing, a sentence stays near 200 queries
@@ -16,9 +17,13 @@ _KEEP_SHARE = 0.1
 _NOISE = 0.05
 
 
+@register_search("hard-label")
 def hard_label(problem: Problem) -> Steps:
-    """Each attempt pushes all positions the same way: towards one label's name, or towards one of the candidates."""
-    candidates, rng, (label, target) = gather(problem), problem.rng(), problem.aim
+    """Needs only the predicted label.
+
+    Each attempt pushes all positions the same way: towards one label's name, or towards one of the candidates.
+    """
+    candidates, rng, (label, target, _) = gather(problem), problem.rng(), problem.aim
     names = label_vectors(tuple(problem.labels)) if problem.labels else np.zeros((1, candidates.new.shape[1]))
     away = -0.5 * (candidates.new * candidates.old).sum(axis=1) - candidates.new @ names[label % len(names)]
     rivals = names if target is None or not problem.labels else names[[target]]
@@ -30,7 +35,7 @@ def hard_label(problem: Problem) -> Steps:
             liking = candidates.new @ pool[rng.integers(len(pool))] + 0.5 * away + _NOISE * rng.gumbel(size=len(away))
             chosen = candidates.table[rows, np.append(liking, -np.inf)[candidates.table].argmax(axis=1)]
             chosen = rng.permutation(chosen[rng.random(len(chosen)) > _KEEP_SHARE])[: problem.max_edits]
-            edits = tuple(candidates.edits[i] for i in np.sort(chosen))
+            edits = tuple(candidates.edits[i] for i in candidates.compatible(chosen))
             if edits and edits not in tried:
                 tried.add(edits)
                 batch.append(edits)
@@ -43,4 +48,4 @@ def hard_label(problem: Problem) -> Steps:
 
 
 def _succeeds(edits: list[Edit]) -> Generator[list[EditSet], Scores, bool]:
-    return bool((yield [tuple(sorted(edits))]).success[0])
+    return bool((yield [tuple(sorted(edits, key=lambda edit: edit[:2]))]).success[0])

@@ -3,13 +3,14 @@
 import functools
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from textattack_re.data.example import Edit, Example
+from textattack_re.core.example import Edit, Example, overlap
+from textattack_re.core.problem import Problem
 from textattack_re.language.vectors import encoder_vectors
 from textattack_re.language.words import STOP_WORDS
-from textattack_re.search.problem import Problem
 
 _MAX_SITES = 48
 _MAX_CANDIDATES = 1000  # the searches hold a square matrix over them
@@ -26,11 +27,27 @@ class Candidates:
     weight: np.ndarray  # how much each edit's position is likely to matter
     new: np.ndarray  # unit vectors of the new words
     old: np.ndarray  # and of the words that they replace
+    can_clash: bool  # whether edits of different sites can overlap
+
+    def compatible(self, chosen: np.ndarray) -> np.ndarray:
+        """One edit for each site, in order. Of two that overlap, the one that was named first stays."""
+        if not self.can_clash:
+            return np.sort(chosen)
+        kept: list[int] = []
+        for number in chosen.tolist():
+            if not overlap([self.edits[each] for each in sorted([*kept, number])]):
+                kept.append(number)
+        return np.array(sorted(kept), chosen.dtype)
+
+
+def anchor(edit: Edit) -> int:
+    """The token that an edit is about: the last that it replaces, or the one before an insertion."""
+    return max(edit.end - 1, 0)
 
 
 def gather(problem: Problem) -> Candidates:
     example = problem.example
-    weights = np.array([_importance(example, site[0].end - 1) for site in problem.sites])
+    weights = np.array([_importance(example, anchor(site[0])) for site in problem.sites])
     chosen = np.sort(np.argsort(-weights, kind="stable")[:_MAX_SITES])
     sites = [problem.sites[number] for number in chosen]
     if sum(map(len, sites)) > _MAX_CANDIDATES:
@@ -42,10 +59,11 @@ def gather(problem: Problem) -> Candidates:
     table = np.where(column < sizes[:, None], column + (sizes.cumsum() - sizes)[:, None], len(edits))
     vectors = encoder_vectors()
     new = vectors.unit([edit.new[-1] if edit.new else "" for edit in edits])
-    old = vectors.unit([example.tokens[site[0].end - 1] for site in sites])
+    old = vectors.unit([example.tokens[anchor(site[0])] for site in sites])
     # A model has learned more about common words, so they move it further.
     known = np.where([bool(edit.new) and vectors.is_common(edit.new[-1]) for edit in edits], 1.0, _RARE_WORD_WEIGHT)
-    return Candidates(edits, site, table, weights[chosen][site] * known, new, old[site])
+    can_clash = any(edit.start < left[0].end for left, right in pairwise(sites) for edit in right)
+    return Candidates(edits, site, table, weights[chosen][site] * known, new, old[site], can_clash)
 
 
 def _importance(example: Example, position: int) -> float:

@@ -1,21 +1,23 @@
 """Runs a search within its limits and keeps its best result. Our runner and TextAttack's both drive this."""
 
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from textattack_re.data.example import EditSet, overlap
-from textattack_re.search.goal import Scores
-from textattack_re.search.problem import (
+from textattack_re.core.edits import group
+from textattack_re.core.example import EditSet, overlap
+from textattack_re.core.goal import Scores
+from textattack_re.core.problem import (
     BUDGET_SPENT,
+    NO_CANDIDATES,
     NOTHING_TO_CHANGE,
     SUCCEEDED,
     TOLERANCE,
     Problem,
-    Search,
     first_best,
 )
+from textattack_re.core.search import Search
 
 
 @dataclass
@@ -39,11 +41,19 @@ class Outcome:
             self.edits, self.score = batch[best], scores.score[best]
 
 
-def supervise(
-    search: Search, problem: Problem, budget: float, allowed: Callable[[list[EditSet]], Sequence[bool]] | None = None
-) -> Generator[list[EditSet], Scores, Outcome]:
-    """Yields only the candidates that are `allowed` and fit the budget. Each of those is one query."""
+def supervise(search: Search, problem: Problem, budget: float) -> Generator[list[EditSet], Scores, Outcome]:
+    """Yields only the candidates that the constraints allow and that fit the budget. Each of those is one query.
+
+    As in TextAttack, an edit that a constraint refuses alone is never combined with others. For a search that
+    `checks_constraints`, they are asked about successes alone, and one that they refuse counts as not scored.
+    """
     outcome = Outcome(score=problem.start.score[0], notes=problem.notes)
+    allowed = None if search.checks_constraints else problem.allowed
+    if allowed:
+        singles = [(edit,) for site in problem.sites for edit in site]
+        problem = replace(
+            problem, sites=group(edit for (edit,), ok in zip(singles, allowed(singles), strict=True) if ok)
+        )
     if not problem.sites:
         return outcome
     steps, limit = search(problem), problem.max_edits or len(problem.sites)
@@ -59,16 +69,25 @@ def supervise(
             scores = (yield asked) if asked else None
             if scores is not None:
                 outcome.queries += len(asked)
+                if search.checks_constraints and problem.allowed:
+                    _void_refused(asked, scores, problem.allowed)
                 outcome.consider(asked, scores)
             if over_budget:
                 outcome.reason = BUDGET_SPENT
                 break
             batch = steps.send(scores if scores is not None and asked is batch else _spread(scores, kept, len(batch)))
     except StopIteration as stop:
-        outcome.reason = stop.value
+        outcome.reason = stop.value or NO_CANDIDATES
     if outcome.success:
         outcome.reason = SUCCEEDED
     return outcome
+
+
+def _void_refused(batch: list[EditSet], scores: Scores, allowed: Callable[[Sequence[EditSet]], list[bool]]) -> None:
+    successes = np.flatnonzero(scores.success).tolist()
+    for row, ok in zip(successes, allowed([batch[row] for row in successes]) if successes else [], strict=True):
+        if not ok:
+            scores.score[row], scores.margin[row], scores.success[row] = -np.inf, -np.inf, False
 
 
 def _spread(scores: Scores | None, kept: list[int], count: int) -> Scores:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Generator, Sequence
 from typing import TypeVar
 
-from textattack_re.data.example import EditSet
-from textattack_re.search.goal import Scores
+from textattack_re.core.example import EditSet
+from textattack_re.core.goal import Scores
 
 Item = TypeVar("Item")
 

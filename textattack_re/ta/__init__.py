@@ -26,6 +26,7 @@ from textattack_re.ta.recipes import (
     REStrict,
     RETypo,
     REWorstCase,
+    attack_recipe,
 )
 from textattack_re.ta.search import RelationSearch
 from textattack_re.ta.transformation import RelationTransformation
@@ -55,5 +56,6 @@ __all__ = [
     "RelationTransformation",
     "SentenceSimilarity",
     "WordClassModification",
+    "attack_recipe",
     "protect_entities",
 ]

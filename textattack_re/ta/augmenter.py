@@ -1,15 +1,18 @@
 """Our augmentation, as a TextAttack `Augmenter`."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Unpack
 
 from textattack.augmentation import Augmenter
 
-from textattack_re.data import markers
-from textattack_re.data.example import Example
-from textattack_re.data.tokenize import from_text
-from textattack_re.errors import reject_unused
-from textattack_re.runs.augment import variants
+from textattack_re.core.checked import Count, Share, check
+from textattack_re.core.errors import reject_unused
+from textattack_re.core.example import Example
+from textattack_re.core.settings import SettingOptions
+from textattack_re.engine.plan import RecipeLike
+from textattack_re.engine.variants import variants
+from textattack_re.formats import markers
+from textattack_re.formats.tokenize import from_text
 from textattack_re.ta.transformation import RelationTransformation
 
 
@@ -21,14 +24,14 @@ class RelationAugmenter(Augmenter):
 
     def __init__(
         self,
-        recipe: str = "re-strict",
+        recipe: RecipeLike = "re-strict",
         pct_words_to_swap: float = 0.1,
         transformations_per_example: int = 1,
         examples: Iterable[Example] | None = None,
         high_yield: bool = False,
         fast_augment: bool = False,
         enable_advanced_metrics: bool = False,
-        **settings: Any,
+        **settings: Unpack[SettingOptions],
     ) -> None:
         reject_unused(
             f"with {recipe}",
@@ -39,8 +42,8 @@ class RelationAugmenter(Augmenter):
         super().__init__(
             RelationTransformation(recipe, examples or (), **settings),
             [],
-            pct_words_to_swap,
-            transformations_per_example,
+            check("pct_words_to_swap", pct_words_to_swap, Share),
+            check("transformations_per_example", transformations_per_example, Count),
         )
 
     def augment(self, text: str, label: str | None = None) -> list[str]:
@@ -48,6 +51,5 @@ class RelationAugmenter(Augmenter):
         example, spelled = (
             markers.parse(text, label) if markers.style_of(text) else (from_text(text, label=label), markers.OURS)
         )
-        source, seed = self.transformation._source, self.transformation._settings.random_seed
-        made = variants(source, example, self.transformations_per_example, self.pct_words_to_swap, seed)
-        return [markers.mark(variant, spelled) for variant in made]
+        made = variants(self.transformation.plan, example, self.transformations_per_example, self.pct_words_to_swap)
+        return [markers.mark(variant, spelled) for _, variant in made]

@@ -10,17 +10,14 @@ from textattack import Attack
 from textattack.attack_args import ATTACK_RECIPE_NAMES
 from textattack.transformations.word_swaps import word_swap_gradient_based
 
-from textattack_re.errors import CannotRun, InputError, first_line
-from textattack_re.runs.settings import Settings
+from textattack_re.core.errors import CannotRun, InputError, first_line
+from textattack_re.engine.plan import BuiltInPlan
 from textattack_re.ta.constraints import EntitiesUnchanged, EntityModification
 from textattack_re.ta.environment import no_nltk_download
 from textattack_re.ta.goal import RelationGoal
 from textattack_re.ta.hotflip import WordLevelWrapper
 from textattack_re.ta.stand_ins import stand_ins
 from textattack_re.ta.wrappers import RelationModelWrapper
-
-# It has no default goal or perturbation. The goal is replaced by ours.
-_ARGUMENTS = {"bad-characters": {"goal_function_type": "targeted_classification", "perturbation_type": "invisible"}}
 
 
 def protect_entities(attack: Attack) -> Attack:
@@ -40,20 +37,20 @@ def _rebuilt(attack: Attack, goal: Any, added: list[Any]) -> Attack:
     )
 
 
-def build_built_in(wrapper: RelationModelWrapper, settings: Settings) -> tuple[Attack, list[str]]:
+def build_built_in(wrapper: RelationModelWrapper, plan: BuiltInPlan) -> tuple[Attack, list[str]]:
     """The protected attack, and notes on the stand-ins that it uses."""
-    name = settings.recipe
+    name, settings, declared = plan.name, plan.settings, plan.recipe
     recipe = getattr(textattack.attack_recipes, ATTACK_RECIPE_NAMES[name].rpartition(".")[2])
     try:
-        victim = WordLevelWrapper(wrapper) if name == "hotflip" else wrapper
-        if name == "a2t":
-            wrapper.model.require_gradients("A2T")
+        if declared.needs_gradients:
+            wrapper.model.require_gradients("it")
+        victim = WordLevelWrapper(wrapper) if declared.needs_word_level_model else wrapper
         with (
             no_nltk_download(),
             stand_ins(sys.modules[recipe.__module__], settings) as notes,
             patch.object(word_swap_gradient_based, "validate_model_gradient_word_swap_compatibility"),
         ):
-            attack = recipe.build(victim, **_ARGUMENTS.get(name, {}))
+            attack = recipe.build(victim, **declared.arguments)
         for constraint in attack.constraints:
             if hasattr(constraint, "encode"):  # an encoder is fetched on first use, which should fail now if ever
                 constraint.encode(["a test"])
@@ -64,9 +61,8 @@ def build_built_in(wrapper: RelationModelWrapper, settings: Settings) -> tuple[A
         raise CannotRun(
             f"{name} cannot run: it could not get what it needs ({first_line(error)[:200]}); {hint}"
         ) from error
-    goal = attack.goal_function
-    if settings.goal != "untargeted" or settings.target_label or name in _ARGUMENTS:
-        goal = RelationGoal(victim, settings.goal, settings.target_label, settings.no_relation_label)
+    # Some have goals of their own, such as a score of 0.7, and could not be compared by those.
+    goal = RelationGoal(victim, plan.goal.kind, plan.goal.target_label, plan.goal.no_relation_label)
     goal.query_budget, goal.batch_size = settings.query_budget or float("inf"), wrapper.model.batch_size
     limits = []
     if settings.max_edits:
@@ -75,7 +71,7 @@ def build_built_in(wrapper: RelationModelWrapper, settings: Settings) -> tuple[A
         spellings = {spelling for word in settings.protected_words for spelling in (word, word.title(), word.upper())}
         limits.append(textattack.constraints.pre_transformation.StopwordModification(spellings))
     attack = protect_entities(_rebuilt(attack, goal, limits))
-    if name == "bad-characters":
+    if declared.overruns_budget:
         attack.search_method.get_goal_results = _repeating_at_the_budget(goal)
     return attack, notes
 

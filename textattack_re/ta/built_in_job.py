@@ -4,7 +4,6 @@ import logging
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,31 +11,33 @@ import torch
 from textattack.attack_results import SuccessfulAttackResult
 from textattack.shared import logger
 
-from textattack_re.data.example import Example, align
-from textattack_re.errors import ExampleError, InputError, first_line
-from textattack_re.runs.jobs import Entries, Found, Job
-from textattack_re.runs.pool import Session, run_pooled
-from textattack_re.runs.records import ATTACK_RAISED, Record
-from textattack_re.search.goal import Aim
-from textattack_re.search.problem import BUDGET_SPENT, NO_CANDIDATES
+from textattack_re.core.errors import ExampleError, InputError, first_line
+from textattack_re.core.example import Example, align
+from textattack_re.core.goal import Aim
+from textattack_re.core.problem import BUDGET_SPENT, NO_CANDIDATES
+from textattack_re.core.record import ATTACK_RAISED, Record
+from textattack_re.engine.jobs import Entries, Found, Job
+from textattack_re.engine.plan import BuiltInPlan
+from textattack_re.engine.pool import Session, run_pooled
 from textattack_re.ta.built_in import build_built_in
 from textattack_re.ta.text import to_attacked_text, to_example
 from textattack_re.ta.wrappers import RelationModelWrapper
+from textattack_re.victims.model import Model
 
 
-@dataclass
 class BuiltInJob(Job):
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def __init__(self, model: Model, plan: BuiltInPlan) -> None:
+        super().__init__(model, plan.goal)
+        self.plan = plan
         level = logger.level
         logger.setLevel(logging.ERROR)  # it warns about every model class that is not its own
         try:
-            self._attack, self.stand_ins = build_built_in(RelationModelWrapper(self.model), self.settings)
+            self._attack, self.stand_ins = build_built_in(RelationModelWrapper(model), plan)
         finally:
             logger.setLevel(level)
 
     def __reduce__(self) -> Any:
-        return type(self), (self.model, self.settings)
+        return type(self), (self.model, self.plan)
 
     def __call__(self, entries: Entries) -> Iterator[Record]:
         """One example at a time: there is nothing to pool, and each record should be written at once."""
@@ -44,10 +45,10 @@ class BuiltInJob(Job):
             yield from run_pooled([self.session(index, entry)], 1)
 
     def attack(self, index: int, example: Example, aim: Aim, probabilities: np.ndarray) -> Session:
-        passes = self.model.forward_passes
+        passes = self.model.usage.forward_passes
         text = to_attacked_text(example)
         try:
-            with _seeded(self.settings.random_seed, example), self.model.remembering():
+            with _seeded(self.plan.settings.random_seed, example), self.model.remembering():
                 result = self._attack.attack(text, aim.label) if text.words else None
         except (InputError, ExampleError):
             raise
@@ -59,8 +60,8 @@ class BuiltInJob(Job):
         if list(map(perturbed.surface, perturbed.entities)) != list(map(example.surface, example.entities)):
             raise ExampleError("the attack damaged an entity, so its result is void")
         queries = int(result.num_queries) if result else 1
-        reason = BUDGET_SPENT if queries >= (self.settings.query_budget or np.inf) else NO_CANDIDATES
-        counts = {"queries": queries, "forward_passes": self.model.forward_passes - passes}
+        reason = BUDGET_SPENT if queries >= (self.plan.settings.query_budget or np.inf) else NO_CANDIDATES
+        counts = {"queries": queries, "forward_passes": self.model.usage.forward_passes - passes}
         found = Found(align(example, perturbed), isinstance(result, SuccessfulAttackResult), reason, counts, perturbed)
         return (yield from self.conclude(index, example, aim, probabilities, found))
 

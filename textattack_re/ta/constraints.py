@@ -1,17 +1,22 @@
 """Constraints for any TextAttack attack on marked text."""
 
+from abc import abstractmethod
+from collections.abc import Sequence
+from itertools import compress
+
 from textattack.constraints import Constraint, PreTransformationConstraint
 from textattack.shared import AttackedText
 
-from textattack_re.data.markers import OURS
-from textattack_re.language import context
+from textattack_re.core import recipe
+from textattack_re.core.settings import Settings
+from textattack_re.edits.protection import entity_positions, is_placeholder
+from textattack_re.edits.similarity import MIN_SIMILARITY, Similarity
+from textattack_re.edits.synonyms import LETTERS
+from textattack_re.formats.markers import OURS
 from textattack_re.language.lexicon import CLASS_OF_TAG
-from textattack_re.language.protection import entity_positions, is_placeholder
-from textattack_re.language.strict import MIN_SIMILARITY
-from textattack_re.language.synonyms import LETTERS
 from textattack_re.language.tagging import tag
-from textattack_re.runs.settings import Settings
 from textattack_re.ta.text import example_of, word_positions
+from textattack_re.ta.transformation import RelationTransformation, edits_between
 
 
 class EntityModification(PreTransformationConstraint):
@@ -65,23 +70,55 @@ class WordClassModification(PreTransformationConstraint):
         return ["word_classes"]
 
 
-class SentenceSimilarity(Constraint):
-    """re-strict's check: MiniLM's cosine similarity to the original, on text without markers."""
-
-    def __init__(self, threshold: float = MIN_SIMILARITY) -> None:
+class _OnExamples(Constraint):
+    def __init__(self) -> None:
         super().__init__(compare_against_original=True)
-        self.threshold = threshold
+
+    @abstractmethod
+    def _allows(self, texts: list[AttackedText], reference: AttackedText) -> Sequence[bool]: ...
 
     def _check_constraint_many(
         self, transformed_texts: list[AttackedText], reference_text: AttackedText
     ) -> list[AttackedText]:
-        scores = context.similarities(
-            example_of(reference_text).text, [example_of(text).text for text in transformed_texts]
-        )
-        return [text for text, score in zip(transformed_texts, scores, strict=True) if score >= self.threshold]
+        return list(compress(transformed_texts, self._allows(transformed_texts, reference_text)))
 
     def _check_constraint(self, transformed_text: AttackedText, reference_text: AttackedText) -> bool:
-        return bool(self._check_constraint_many([transformed_text], reference_text))
+        return bool(self._allows([transformed_text], reference_text)[0])
+
+
+class ExampleConstraint(_OnExamples):
+    """Any constraint that a `Recipe` takes, as one of TextAttack's."""
+
+    def __init__(self, constraint: recipe.Constraint) -> None:
+        super().__init__()
+        self._constraint = constraint
+
+    def _allows(self, texts: list[AttackedText], reference: AttackedText) -> Sequence[bool]:
+        return self._constraint(example_of(reference), list(map(example_of, texts)))
+
+
+class SentenceSimilarity(ExampleConstraint):
+    """re-strict's check: MiniLM's cosine similarity to the original, on text without markers."""
+
+    def __init__(self, threshold: float = MIN_SIMILARITY) -> None:
+        super().__init__(Similarity(threshold))
+        self.threshold = threshold
 
     def extra_repr_keys(self) -> list[str]:
         return ["threshold"]
+
+
+class RecipeConstraints(_OnExamples):
+    """All the constraints of the recipe behind a `RelationTransformation`."""
+
+    def __init__(self, transformation: RelationTransformation) -> None:
+        super().__init__()
+        self._transformation, self.recipe = transformation, transformation.recipe
+
+    def _allows(self, texts: list[AttackedText], reference: AttackedText) -> Sequence[bool]:
+        original = example_of(reference)
+        allowed = self._transformation.plan_for(reference).constraint_check(original)
+        return allowed([edits_between(reference, text) for text in texts]) if allowed else [True] * len(texts)
+
+    def extra_repr_keys(self) -> list[str]:
+        return ["recipe"]

@@ -5,8 +5,9 @@ from typing import Any
 
 import textattack
 
-from textattack_re.data.dataset import Dataset, entries
-from textattack_re.data.example import Example
+from textattack_re.core.example import Example
+from textattack_re.formats.dataset import Dataset, entries
+from textattack_re.ta.peers import Peers
 from textattack_re.ta.text import to_input
 
 
@@ -17,5 +18,6 @@ class RelationDataset(textattack.datasets.Dataset):
         dataset, labels = data if isinstance(data, Dataset) else Dataset(data, **options), list(labels)
         examples = [entry for entry in entries(dataset, labels) if isinstance(entry, Example)]
         is_pair = any(example.pair_start is not None for example in examples)
-        rows = [(to_input(example, examples), labels.index(str(example.label))) for example in examples]
-        super().__init__(rows, ["sentence1", "sentence2"] if is_pair else ["text"], label_names=labels)
+        peers = Peers(examples)
+        rows = [(to_input(example, peers), labels.index(str(example.label))) for example in examples]
+        super().__init__(rows, ("sentence1", "sentence2") if is_pair else ("text",), label_names=labels)

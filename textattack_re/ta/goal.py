@@ -1,5 +1,6 @@
 """Goals for relations, as a TextAttack `GoalFunction`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,10 @@ from textattack.goal_functions.classification.classification_goal_function impor
 from textattack.models.wrappers import ModelWrapper
 from textattack.shared import AttackedText
 
-from textattack_re.errors import InputError
-from textattack_re.search.goal import Aim, Goal, Scores
+from textattack_re.core.errors import InputError
+from textattack_re.core.goal import Aim, Goal, Scores
+from textattack_re.ta.text import to_example
+from textattack_re.ta.wrappers import RelationModelWrapper
 
 
 class RelationGoal(ClassificationGoalFunction):
@@ -26,16 +29,23 @@ class RelationGoal(ClassificationGoalFunction):
         **options: Any,
     ) -> None:
         super().__init__(model_wrapper, **options)
-        self.goal, self.target_label, self._no_relation = goal, target_label, no_relation_label
+        self.goal, self.target_label = goal, target_label
+        self._goal = Goal(goal, target_label, no_relation_label)
+        self._labels: Sequence[str] = getattr(model_wrapper, "labels", None) or ()
         self.aim: Aim | None = None
-        if labels := getattr(model_wrapper, "labels", None):
-            Goal(labels, goal, target_label, no_relation_label)  # a bad choice fails now, and not at the first example
+        if self._labels:
+            self._goal.check(self._labels)  # a bad choice fails now, and not at the first example
 
     def init_attack_example(self, attacked_text: AttackedText, ground_truth_output: int) -> Any:
-        labels = getattr(self.model, "labels", None) or attacked_text.attack_attrs.get("label_names")
+        labels = self._labels or attacked_text.attack_attrs.get("label_names")
         if labels:
-            self.aim = Goal(labels, self.goal, self.target_label, self._no_relation).aim(ground_truth_output)
-        elif self.goal == "untargeted" and self.target_label is None:
+            self._goal.check(labels)
+            true = to_example(attacked_text).labels
+            if len(true) > 1:  # the attack is on whichever of them the model gives
+                predicted = int(self._call_model([attacked_text])[0].argmax())
+                ground_truth_output = predicted if labels[predicted] in true else ground_truth_output
+            self.aim = self._goal.aim(labels, labels[ground_truth_output], true if len(true) > 1 else ())
+        elif self._goal.is_untargeted:
             self.aim = Aim(ground_truth_output)
         else:
             raise InputError(
@@ -43,17 +53,23 @@ class RelationGoal(ClassificationGoalFunction):
             )
         return super().init_attack_example(attacked_text, ground_truth_output)
 
+    def _process_model_outputs(self, inputs: Any, scores: Any) -> Any:
+        """Ours are probabilities already, and TextAttack's softmax would turn an abstention's zeros into an answer."""
+        if isinstance(self.model, RelationModelWrapper):
+            return scores
+        return super()._process_model_outputs(inputs, scores)
+
     def _judge(self, model_output: Any) -> Scores:
         return (self.aim or Aim(self.ground_truth_output)).judge(np.asarray(model_output, float)[None])
 
     def _should_skip(self, model_output: Any, attacked_text: AttackedText) -> bool:
-        return self.aim is None or int(model_output.argmax()) != self.ground_truth_output
+        return self.aim is None or not model_output.any() or int(model_output.argmax()) != self.ground_truth_output
 
     def _is_goal_complete(self, model_output: Any, attacked_text: AttackedText) -> bool:
         return bool(self._judge(model_output).success[0])
 
     def _get_score(self, model_output: Any, attacked_text: AttackedText) -> float:
-        return float(self._judge(model_output).score[0])
+        return max(float(self._judge(model_output).score[0]), 0.0)  # TextAttack's searches cannot weigh -inf
 
     def extra_repr_keys(self) -> list[str]:
         return ["target_label"] if self.target_label else ["goal"]

@@ -16,7 +16,6 @@ _VOCABULARY = 20_000
 
 class WordLevelWrapper(ModelWrapper):
     def __init__(self, inner: RelationModelWrapper) -> None:
-        inner.model.require_gradients("HotFlip")
         vocabulary = ["", *filter(is_plain, top_n_list("en", _VOCABULARY))]
         embedding = torch.nn.Embedding.from_pretrained(torch.from_numpy(inner.model.word_vectors(vocabulary)).float())
         self._inner, self._ids = inner, {word: number for number, word in enumerate(vocabulary)}

@@ -1,58 +1,61 @@
 """Our recipes as TextAttack `AttackRecipe` classes."""
 
 import argparse
-from typing import Any, ClassVar
+from typing import ClassVar, Unpack
 
 from textattack import Attack
 from textattack.attack_recipes import AttackRecipe
 from textattack.models.wrappers import ModelWrapper
 
-from textattack_re.runs.recipes import SearchPlan
-from textattack_re.runs.settings import DEFAULT_SEED, Settings
-from textattack_re.ta.constraints import EntitiesUnchanged, SentenceSimilarity
+from textattack_re.core.settings import DEFAULT_SEED, SettingOptions
+from textattack_re.engine.plan import RecipeLike
+from textattack_re.ta.constraints import EntitiesUnchanged, RecipeConstraints
 from textattack_re.ta.goal import RelationGoal
 from textattack_re.ta.search import RelationSearch
 from textattack_re.ta.transformation import RelationTransformation
 
 
 class _Recipe(AttackRecipe):
-    name: ClassVar[str]
+    name: ClassVar[RecipeLike]
 
     @classmethod
-    def build(cls, model_wrapper: ModelWrapper, **settings: Any) -> Attack:
+    def build(cls, model_wrapper: ModelWrapper, **settings: Unpack[SettingOptions]) -> Attack:
         """`settings` are the flags of `textattack-re attack` with underscores, such as `max_edits=2`."""
-        chosen = Settings.of(recipe=cls.name, **settings)
-        plan = SearchPlan.of(chosen)
+        transformation = RelationTransformation(cls.name, **settings)
+        plan, chosen = transformation.plan, transformation.plan.settings
         goal = RelationGoal(
             model_wrapper,
-            chosen.goal,
-            chosen.target_label,
-            chosen.no_relation_label,
+            plan.goal.kind,
+            plan.goal.target_label,
+            plan.goal.no_relation_label,
             query_budget=chosen.query_budget or float("inf"),
         )
-        constraints = [] if cls.name == "re-entity-swap" else [EntitiesUnchanged()]
-        if cls.name == "re-strict":
-            constraints.append(SentenceSimilarity())
-        search = RelationSearch(plan.name, plan.seed, plan.max_edits, plan.max_combinations)
-        return Attack(goal, constraints, RelationTransformation(cls.name, **settings), search)
+        constraints = [] if plan.edits_entities else [EntitiesUnchanged()]
+        if plan.has_constraints:
+            constraints.append(RecipeConstraints(transformation))
+        search = RelationSearch(plan.search, chosen.random_seed, chosen.max_edits, chosen.max_combinations)
+        return Attack(goal, constraints, transformation, search)
 
     @classmethod
-    def from_command_line(cls, model_wrapper: ModelWrapper, **settings: Any) -> Attack:
+    def from_command_line(cls, model_wrapper: ModelWrapper, **settings: Unpack[SettingOptions]) -> Attack:
         """As `build`, and with the flags that TextAttack's command line does not pass on to a recipe."""
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
         parser.add_argument("--random-seed", type=int, default=DEFAULT_SEED)
         parser.add_argument("--model-batch-size", type=int, default=32)
         flags, _ = parser.parse_known_args()
-        attack = cls.build(model_wrapper, **{"random_seed": flags.random_seed, **settings})
+        settings.setdefault("random_seed", flags.random_seed)
+        attack = cls.build(model_wrapper, **settings)
         attack.goal_function.batch_size = flags.model_batch_size
         return attack
 
 
-class JiangNV(_Recipe):
-    """Jiang et al., "Misleading Relation Classifiers by Substituting Words in Texts", on nouns and verbs.
+def attack_recipe(recipe: RecipeLike) -> type[_Recipe]:
+    """Any recipe as an `AttackRecipe` class: `attack_recipe("mine.py:recipe").build(model_wrapper)`."""
+    return type("RelationRecipe", (_Recipe,), {"name": recipe})
 
-    Unlike their program, it changes a preceding article to fit, and never keeps a substitution that helps the model.
-    """
+
+class JiangNV(_Recipe):
+    """Jiang et al., "Misleading Relation Classifiers by Substituting Words in Texts", on nouns and verbs."""
 
     name = "jiang-nv"
 
@@ -121,6 +124,3 @@ class REClusterAware(_Recipe):
     """Knows the clusters of a defended model."""
 
     name = "re-cluster-aware"
-
-
-RECIPE_CLASSES = {recipe.name: recipe for recipe in _Recipe.__subclasses__()}

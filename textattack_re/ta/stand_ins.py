@@ -17,15 +17,15 @@ from textattack.shared import WordEmbedding
 from textattack.shared.utils import words_from_text
 from textattack.transformations.word_swaps import word_swap_homoglyph_swap
 
-from textattack_re.analysis.text_metrics import sentence_encoder
-from textattack_re.data.markers import OURS
-from textattack_re.errors import InputError, import_extra
-from textattack_re.files import package_folder
+from textattack_re.core.errors import InputError, import_extra
+from textattack_re.core.files import package_folder
+from textattack_re.core.settings import Settings
+from textattack_re.formats.markers import OURS
 from textattack_re.language.lexicon import CLASS_OF_TAG
 from textattack_re.language.nltk_data import is_installed
 from textattack_re.language.tagging import NLTK_TAGGER, tag
 from textattack_re.language.vectors import read_vector_file
-from textattack_re.runs.settings import Settings
+from textattack_re.measures.text_metrics import sentence_encoder
 
 VECTORS, ENCODER = "word vectors", "sentence encoder"
 _HOMOGLYPHS = package_folder("textattack") / "shared" / "intentional_homoglyphs.txt"

@@ -8,11 +8,11 @@ from typing import Any
 
 from textattack.shared import AttackedText
 
-from textattack_re.data import markers
-from textattack_re.data.example import Entity, Example
-from textattack_re.data.markers import OURS
-from textattack_re.data.tokenize import from_pair, from_text
-from textattack_re.errors import ExampleError
+from textattack_re.core.errors import ExampleError
+from textattack_re.core.example import Entity, Example
+from textattack_re.formats import markers
+from textattack_re.formats.markers import OURS
+from textattack_re.formats.tokenize import from_pair, from_text
 
 # A character that would confuse TextAttack or our parser becomes two private-use ones, which are not letters.
 _ESCAPE, _PLANE = "\ue000", 0xF0000
@@ -26,7 +26,7 @@ class MarkedText(str):
     """A string that remembers its example, since text alone holds neither token boundaries nor entity types."""
 
     example: Example
-    peers: Iterable[Example] = ()  # the data set, where entity swaps find their names
+    peers: Iterable[Example] = ()  # the data set, for edits that take their material from it
 
 
 def _escaped(example: Example) -> Example:
@@ -75,7 +75,9 @@ def to_example(value: Input | AttackedText, reference: Example | None = None) ->
         example = from_text(_unescape(columns[0]))
     else:
         return _with_entities(columns[0], reference)
-    return replace(example, label=reference.label, row=reference.row) if reference else example
+    if reference is None:
+        return example
+    return replace(example, label=reference.label, other_labels=reference.other_labels, row=reference.row)
 
 
 def _with_entities(text: str, reference: Example | None) -> Example:
@@ -113,7 +115,7 @@ def _dressed(example: Example, reference: Example) -> Example:
         Entity(new.start, new.end, old.type) for new, old in zip(example.entities, reference.entities, strict=True)
     )
     mentions = reference.mentions if len(example.tokens) == len(reference.tokens) else ()
-    return Example(example.tokens, head, tail, reference.label, example.gaps, None, mentions, reference.row)
+    return replace(reference, tokens=example.tokens, head=head, tail=tail, gaps=example.gaps, mentions=mentions)
 
 
 def origin(text: AttackedText) -> AttackedText:

@@ -1,17 +1,25 @@
 """A recipe's edits, as a TextAttack `Transformation`."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from typing import Unpack, get_type_hints
 
 import numpy as np
 from textattack.shared import AttackedText
 from textattack.transformations import WordSwap
 
-from textattack_re.data.example import Edit, Example
-from textattack_re.language.source import EditSource
-from textattack_re.runs.recipes import edit_source
-from textattack_re.runs.settings import Settings
+from textattack_re.core.checked import check
+from textattack_re.core.errors import unknown
+from textattack_re.core.example import Edit, EditSet, Example, align
+from textattack_re.core.settings import SettingOptions, Settings
+from textattack_re.engine.plan import Plan, RecipeLike, listing_plan
 from textattack_re.ta.text import columns_of, example_of, origin, to_attacked_text, word_positions
+
+
+def checked_settings(options: SettingOptions) -> Settings:
+    hints = get_type_hints(SettingOptions, include_extras=True)
+    for name in options.keys() - hints.keys():
+        raise unknown("setting", name, hints)
+    return Settings(**{name: check(name, value, hints[name]) for name, value in options.items()})
 
 
 class RelationTransformation(WordSwap):
@@ -21,31 +29,52 @@ class RelationTransformation(WordSwap):
     names from `examples`, or else from the `RelationDataset` under attack.
     """
 
-    def __init__(self, recipe: str = "jiang-nvjr", examples: Iterable[Example] | None = None, **settings: Any) -> None:
+    def __init__(
+        self,
+        recipe: RecipeLike = "jiang-nvjr",
+        examples: Iterable[Example] | None = None,
+        **settings: Unpack[SettingOptions],
+    ) -> None:
         super().__init__()
-        self.recipe, self._settings = recipe, Settings.of(recipe=recipe, **settings)
-        waits_for_data = recipe == "re-entity-swap" and examples is None
-        self._source: EditSource | None = None if waits_for_data else edit_source(self._settings, examples or ())
+        self.plan = listing_plan(check("recipe", recipe, RecipeLike), checked_settings(settings))
+        self.recipe, self._waits_for_data = self.plan.name, examples is None
+        if examples is not None:
+            self.plan = self.plan.fitted(examples)
+
+    def plan_for(self, text: AttackedText) -> Plan:
+        if self._waits_for_data:
+            self.plan = self.plan.fitted(getattr(columns_of(origin(text).tokenizer_input)[0], "peers", ()))
+            self._waits_for_data = False
+        return self.plan
 
     def _get_transformations(
         self, current_text: AttackedText, indices_to_modify: Collection[int]
     ) -> list[AttackedText]:
-        if self._source is None:
-            self._source = edit_source(
-                self._settings, getattr(columns_of(origin(current_text).tokenizer_input)[0], "peers", ())
-            )
-        editor = Editor(current_text)
+        plan, editor = self.plan_for(current_text), Editor(current_text)
         locked = {p for index, tokens in enumerate(editor.positions) if index not in indices_to_modify for p in tokens}
         texts = []
-        for edit in (edit for site in self._source.sites(editor.example) for edit in site):
-            # An article belongs to the word after it, so locking stop words does not lock it.
-            if locked.isdisjoint(range(edit.start if self._source.edits_entities else edit.end - 1, edit.end)):
+        for edit in (edit for site in plan.sites(editor.example) for edit in site):
+            if locked.isdisjoint(_changed_positions(editor.example, edit)):
                 texts.append(editor.apply([edit]))
-                texts[-1].attack_attrs["edit"] = (len(texts), edit)
+                texts[-1].attack_attrs["order"] = len(texts)
         return texts
 
     def extra_repr_keys(self) -> list[str]:
         return ["recipe"]
+
+
+def _changed_positions(example: Example, edit: Edit) -> range:
+    """An article belongs to the word after it, so locking stop words does not lock it."""
+    if edit.end - edit.start > 1 and example.tokens[edit.start].lower() in ("a", "an"):
+        return range(edit.end - 1, edit.end)
+    return range(edit.start, edit.end)
+
+
+def edits_between(before: AttackedText, after: AttackedText) -> EditSet:
+    """Those that an `Editor` made, or else the fewest that explain the difference."""
+    if "edits" in after.attack_attrs and after.attack_attrs["previous_attacked_text"] is before:
+        return after.attack_attrs["edits"]
+    return align(example_of(before), example_of(after))
 
 
 class Editor:
@@ -74,6 +103,7 @@ class Editor:
         }
         changed = set(range(len(new))) - unchanged
         edited.attack_attrs.update(
+            edits=tuple(edits),
             previous_attacked_text=self.text,
             newly_modified_indices=changed,
             modified_indices=changed | {int(moved[index]) for index in before["modified_indices"] if moved[index] >= 0},

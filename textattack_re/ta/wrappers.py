@@ -8,9 +8,9 @@ import torch
 from textattack.models.wrappers import HuggingFaceModelWrapper, ModelWrapper
 from textattack.shared import AttackedText
 
-from textattack_re.data.example import MAX_TOKENS, Example
+from textattack_re.core.example import MAX_TOKENS, Example
+from textattack_re.core.files import PathLike
 from textattack_re.defense.clusters import Clusters
-from textattack_re.files import PathLike
 from textattack_re.ta.text import Input, MarkedText, columns_of, to_attacked_text, to_example, to_input, word_positions
 from textattack_re.victims.load import load_model
 from textattack_re.victims.model import Model

@@ -10,9 +10,9 @@ import torch
 from torch import nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from textattack_re.data.example import Example
-from textattack_re.data.markers import marker_order
-from textattack_re.errors import ExampleError, InputError, first_line
+from textattack_re.core.errors import ExampleError, InputError, first_line
+from textattack_re.core.example import Example
+from textattack_re.formats.markers import marker_order
 from textattack_re.victims.network import Network, log_odds_gradient
 from textattack_re.victims.pieces import Pieces
 from textattack_re.victims.window import crop, window

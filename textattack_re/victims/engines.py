@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from textattack_re.data.example import Example
-from textattack_re.errors import InputError, first_line, import_extra, log, unknown
+from textattack_re.core.errors import InputError, first_line, import_extra, log, unknown
+from textattack_re.core.example import Example
 from textattack_re.victims.model import Model
 
 EXACT = "fp32"
@@ -54,7 +54,7 @@ def fastest_engine(model: Model, sample: Sequence[Example]) -> str:
             log.info("%s", error)
             continue
         started = time.perf_counter()
-        predicted = model.score(sample, engine).argmax(axis=1)
+        predicted = model.scorer(engine)(sample).argmax(axis=1)
         if np.mean(predicted == exact) >= _AGREEMENT:
             speeds[name] = len(sample) / (time.perf_counter() - started)
     log.info("sentences a second: %s", ", ".join(f"{name} {speed:.0f}" for name, speed in speeds.items()))

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from textattack_re.errors import InputError, first_line
-from textattack_re.files import check_version, read_json, write_json
+from textattack_re.core.errors import InputError, first_line
+from textattack_re.core.files import check_version, read_json, write_json
 
 if TYPE_CHECKING:
     from textattack_re.victims.bert import Bert

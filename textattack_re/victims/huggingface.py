@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from textattack_re.data.example import Example
-from textattack_re.errors import InputError, first_line
+from textattack_re.core.errors import InputError, first_line
+from textattack_re.core.example import Example
 from textattack_re.language.vectors import encodable
 from textattack_re.victims.marking import render
 from textattack_re.victims.network import Network, log_odds_gradient

@@ -2,48 +2,48 @@
 
 import functools
 import hashlib
-import importlib.util
 import os
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from textattack_re.core.checked import Count, checked
+from textattack_re.core.errors import InputError, reject_unused
+from textattack_re.core.files import PathLike, hash_files, read_json
+from textattack_re.core.registry import IN_FILE, absolute_spec, load_from_file
 from textattack_re.defense.clusters import Clusters, as_clusters
-from textattack_re.errors import InputError, first_line, reject_unused, require_at_least
-from textattack_re.files import PathLike, hash_files, read_json
+from textattack_re.formats.dataset import Dataset
 from textattack_re.victims import folder
 from textattack_re.victims.marking import check_marking
 from textattack_re.victims.model import Model
 from textattack_re.victims.text_models import Sklearn, Wrapped
 
 _OPENNRE_NAME = re.compile(r"wiki80_cnn_softmax|(wiki80|tacred)_bert(entity)?_softmax")
-_IN_FILE = re.compile(r"(.+\.py)(?::(\w+))?")
 
 
+@checked
 def load_model(
     model: Any,
     *,
     clusters: Clusters | PathLike | None = None,
-    labels: Sequence[str] | PathLike | None = None,
+    labels: str | os.PathLike[str] | Sequence[str | int] | None = None,
     entity_marking: str | None = None,
-    base: str | None = None,
-    max_length: int | None = None,
-    device: str | None = None,
-    batch_size: int | None = None,
+    base: PathLike | None = None,
+    max_length: Count | None = None,
+    device: Any = None,
+    batch_size: Count | None = None,
 ) -> Model:
     """Load a folder from `train`, a Hugging Face or OpenNRE model, `file.py:name`, or a live object.
 
     `labels` names the outputs of a model that does not: a list, or a JSON file with a list or a rel2id object.
     `base` and `max_length` describe an OpenNRE checkpoint. An option that the model has no use for is refused.
     """
-    require_at_least(1, max_length=max_length, model_batch_size=batch_size)
     given: dict[str, Any] = {
         "labels": read_labels(labels),
         "entity_marking": entity_marking,
-        "base": base,
+        "base": base and os.fspath(base),
         "max_length": max_length,
         "device": device,
     }
@@ -53,7 +53,7 @@ def load_model(
     elif isinstance(model, str | os.PathLike):
         loaded = _load_named(os.fspath(model), options)
         loaded.reload = functools.partial(
-            load_model, _absolute(os.fspath(model)), clusters=as_clusters(clusters), batch_size=batch_size, **given
+            load_model, absolute_spec(os.fspath(model)), clusters=as_clusters(clusters), batch_size=batch_size, **given
         )
     else:
         loaded = Model(_adapt(model, options), type(model).__name__)
@@ -61,19 +61,20 @@ def load_model(
     if clusters is not None:
         if loaded.clusters is not None:
             raise InputError(f"{loaded.name} has clusters of its own, so --clusters cannot be used")
-        loaded.clusters = as_clusters(clusters)
-    loaded.batch_size = batch_size or loaded.batch_size
+        loaded = replace(loaded, clusters=as_clusters(clusters))
+    loaded = replace(loaded, batch_size=batch_size or loaded.batch_size)
     loaded.options = loaded.options | {
         name: value for name, value in given.items() if value is not None and name != "device"
     }
     return loaded
 
 
-def as_model(model: Any) -> Model:
+def as_model(model: Any, data: Dataset) -> Model:
+    """The model, ready to be run on `data`. Every workflow gets its model here."""
     return model if isinstance(model, Model) else load_model(model)
 
 
-def read_labels(labels: Sequence[str] | PathLike | None) -> list[str] | None:
+def read_labels(labels: Sequence[str | int] | PathLike | None) -> list[str] | None:
     if not isinstance(labels, str | os.PathLike):
         return None if labels is None else list(map(str, labels))
     content = read_json(labels)
@@ -84,23 +85,17 @@ def read_labels(labels: Sequence[str] | PathLike | None) -> list[str] | None:
     return list(map(str, content))
 
 
-def _absolute(name: str) -> str:
-    """Workers may start in another folder."""
-    match = _IN_FILE.fullmatch(name)
-    return os.path.abspath(name) if Path(match[1] if match else name).exists() else name
-
-
 def _load_named(name: str, options: dict[str, Any]) -> Model:
     """Takes the options that it uses out of `options`."""
     path = Path(name)
-    if match := _IN_FILE.fullmatch(name):
-        found = _from_file(Path(match[1]), match[2] or "model")
+    if match := IN_FILE.fullmatch(name):
+        found = load_from_file(name, "model")
         if isinstance(found, Model):
             return replace(found, name=name)
         return Model(_adapt(found, options), name, hash_files(match[1]) + f":{match[2] or 'model'}")
     if (path / folder.CONFIG).exists():
         stored = Clusters.load(path / folder.CLUSTERS) if folder.read_config(path).get("clusters") else None
-        return Model(folder.load(path, options.pop("device")), name, hash_files(path), stored)
+        return Model(folder.load(path, options.pop("device")), name, hash_files(path), stored, identified=True)
     if path.is_file() or (_OPENNRE_NAME.fullmatch(name) and not path.exists()):
         return _load_opennre(name, options)
     if not (path / "config.json").exists() and (path.exists() or not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name)):
@@ -113,7 +108,7 @@ def _load_named(name: str, options: dict[str, Any]) -> Model:
         if path.exists()
         else hashlib.sha256(f"{name} {network.config._commit_hash}".encode()).hexdigest()
     )
-    return Model(_adapt((network, tokenizer), options, place=True), name, revision)
+    return Model(_adapt((network, tokenizer), options, place=True), name, revision, identified=True)
 
 
 def _load_opennre(name: str, options: dict[str, Any]) -> Model:
@@ -131,24 +126,7 @@ def _load_opennre(name: str, options: dict[str, Any]) -> Model:
         labels = read_labels(beside[0])
     masked = options["entity_marking"] == "masks" and bool(options.pop("entity_marking"))
     network = opennre.from_checkpoint(path, labels, base, max_length, masked)
-    return Model(network.to(pick_device(options.pop("device"))).eval(), name, hash_files(path))
-
-
-def _from_file(path: Path, attribute: str) -> Any:
-    if not path.is_file():
-        raise InputError(f"{path}: no such file")
-    spec: Any = importlib.util.spec_from_file_location(f"_user_model_{hash_files(path)[:12]}", path)
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.insert(0, str(path.parent.resolve()))  # as for a script, the file can import its neighbours
-    try:
-        spec.loader.exec_module(module)
-    except Exception as error:
-        raise InputError(f"{path} failed to load: {first_line(error)}") from error
-    finally:
-        sys.path.remove(str(path.parent.resolve()))
-    if not hasattr(module, attribute):
-        raise InputError(f"{path} defines no {attribute!r}; write --model {path}:NAME")
-    return getattr(module, attribute)
+    return Model(network.to(pick_device(options.pop("device"))).eval(), name, hash_files(path), identified=True)
 
 
 def _adapt(model: Any, options: dict[str, Any], place: bool = False) -> Any:

@@ -1,8 +1,8 @@
 """How the entities are shown to a model that reads plain text."""
 
-from textattack_re.data import markers
-from textattack_re.data.example import Edit, Example, overlap
-from textattack_re.errors import ExampleError, unknown
+from textattack_re.core.errors import ExampleError, unknown
+from textattack_re.core.example import Edit, Example, overlap
+from textattack_re.formats import markers
 
 _STYLES = {
     "tags": markers.TAGS,

@@ -1,7 +1,5 @@
 """Any victim behind one checked, batched interface, with the defence in front if there is one."""
 
-import gc
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from textattack_re.data.example import Example
+from textattack_re.core.errors import CannotRun, InputError
+from textattack_re.core.example import Example
+from textattack_re.core.protocols import HasGradients, Scorer, Victim
 from textattack_re.defense.clusters import Clusters
-from textattack_re.errors import CannotRun, InputError, log
-from textattack_re.victims.protocol import HasGradients, Victim
-from textattack_re.victims.scores import LABELS, to_probabilities
+from textattack_re.victims.wrappers import Batched, Metered, Remembered, Usage, Watched
 
 _DEFAULT_BATCH = 64
 
@@ -26,69 +24,50 @@ class Model:
     name: str
     hash: str = ""
     clusters: Clusters | None = field(default=None, repr=False)
-    batch_size: int | None = None
+    batch_size: int = 0  # 0 takes the victim's own
     options: dict[str, Any] = field(default_factory=dict)  # what else decides its predictions
     reload: Callable[[], "Model"] | None = field(default=None, repr=False)  # how a worker gets its own copy
-    seconds: float = 0.0  # spent inside the victim
-    forward_passes: int = 0
-    hard_label: bool = False  # known after the first call
+    identified: bool = False  # whether `hash` covers all of its weights and code, so that stored results can be reused
+    uses_gpu: bool = True  # where there is one; workers ask Ray for a share of it
+    varies: bool = False  # its answers differ between calls
+    is_costly: bool = False  # each call costs money or about a second
+    warnings: list[str] = field(default_factory=list)  # for every summary
 
     def __post_init__(self) -> None:
         self.labels = [str(label) for label in self.victim.labels]
         if len(set(self.labels)) != len(self.labels) or len(self.labels) < 2:
             raise InputError(f"{self.name}: a model needs two or more different labels, not {self.labels}")
-        self._remembered: dict[Example, np.ndarray] | None = None
         self.batch_size = self.batch_size or getattr(self.victim, "batch_size", None) or _DEFAULT_BATCH
+        self.usage = Usage()
+        self._undefended = self._wrapped(self.victim)
+        self._scorer = self._defended(self._undefended)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return (self.reload, ()) if self.reload else super().__reduce_ex__(protocol)
 
     def __call__(self, examples: Sequence[Example]) -> np.ndarray:
-        return self.score(examples, self.victim)
+        return self._scorer(examples)
 
-    def score(self, examples: Sequence[Example], engine: Callable[[list[Example]], Any]) -> np.ndarray:
-        """Probabilities from `engine`, in batches of similar length."""
-        if self.clusters is None:
-            return self._in_batches(examples, engine)
-        distinct: dict[Example, int] = {}  # many candidates share an encoding
-        rows = [distinct.setdefault(encoded, len(distinct)) for encoded in map(self.clusters.encode, examples)]
-        if (known := self._remembered) is None or not examples:
-            return self._in_batches(list(distinct), engine)[rows]
-        fresh = [encoded for encoded in distinct if encoded not in known]
-        known.update(zip(fresh, self._in_batches(fresh, engine), strict=True))
-        return np.stack([known[encoded] for encoded in distinct])[rows]
+    def scorer(self, engine: Callable[[list[Example]], Any]) -> Scorer:
+        """Another way to run the victim, behind the same wrappers."""
+        return self._defended(self._wrapped(engine))
+
+    def _wrapped(self, engine: Callable[[list[Example]], Any]) -> Scorer:
+        return Batched(Watched(Metered(engine, self.labels, self.usage)), self.batch_size, len(self.labels))
+
+    def _defended(self, scorer: Scorer) -> Scorer:
+        return self.clusters.wrap(scorer) if self.clusters else scorer
 
     @contextmanager
     def remembering(self) -> Iterator[None]:
         """Meanwhile each encoding is scored once. That is for one attack that does not know the clusters."""
-        self._remembered = {}
+        usual = self._scorer
+        if self.clusters:
+            self._scorer = self._defended(Remembered(self._undefended))
         try:
             yield
         finally:
-            self._remembered = None
-
-    def _in_batches(self, seen: Sequence[Example], engine: Callable[[list[Example]], Any]) -> np.ndarray:
-        order = sorted(range(len(seen)), key=[len(example.tokens) for example in seen].__getitem__)
-        probabilities = np.empty((len(seen), len(self.labels)))
-        while order:
-            batch = order[: self.batch_size]
-            started = time.perf_counter()
-            try:
-                output = engine([seen[i] for i in batch])
-            except (MemoryError, RuntimeError) as error:
-                if len(batch) == 1 or not _is_out_of_memory(error):
-                    raise
-                self.batch_size = len(batch) // 2
-                log.warning("out of memory; the batch size is now %d", self.batch_size)
-                gc.collect()
-                continue
-            finally:
-                self.seconds += time.perf_counter() - started
-            probabilities[batch], kind = to_probabilities(output, len(batch), self.labels)
-            self.hard_label = kind == LABELS
-            self.forward_passes += len(batch)
-            del order[: len(batch)]
-        return probabilities
+            self._scorer = usual
 
     def require_gradients(self, purpose: str) -> HasGradients:
         if not isinstance(self.victim, HasGradients):
@@ -96,18 +75,10 @@ class Model:
         return self.victim
 
     def word_gradients(self, example: Example, label: int) -> np.ndarray:
-        started = time.perf_counter()
-        gradients = self.require_gradients("this").word_gradients(
-            self.clusters.encode(example) if self.clusters else example, label
-        )
-        self.seconds += time.perf_counter() - started
-        return np.asarray(gradients)
+        seen = self.clusters.encode(example) if self.clusters else example
+        with self.usage.timing():
+            return np.asarray(self.require_gradients("this").word_gradients(seen, label))
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         seen = list(map(self.clusters.encode_word, words)) if self.clusters else words
         return np.asarray(self.require_gradients("this").word_vectors(seen))
-
-
-def _is_out_of_memory(error: BaseException) -> bool:
-    message = str(error).lower()
-    return isinstance(error, MemoryError) or "out of memory" in message or "can't allocate memory" in message

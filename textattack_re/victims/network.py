@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from textattack_re.data.example import Example
-from textattack_re.errors import InputError, first_line
+from textattack_re.core.errors import InputError, first_line
+from textattack_re.core.example import Example
 
 _PADDING_FOR_A_CALL = 32  # pieces that cost about as much as one more call to a small transformer
 

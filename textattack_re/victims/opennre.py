@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from textattack_re.data.example import Example
-from textattack_re.errors import ExampleError, InputError, first_line, import_extra, reject_unused
-from textattack_re.files import read_json
+from textattack_re.core.errors import ExampleError, InputError, first_line, import_extra, reject_unused
+from textattack_re.core.example import Example
+from textattack_re.core.files import read_json
 from textattack_re.victims.network import Network, log_odds_gradient
 from textattack_re.victims.pieces import Pieces
 from textattack_re.victims.window import crop, window

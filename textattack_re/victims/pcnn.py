@@ -14,8 +14,8 @@ from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 from torch import nn
 
-from textattack_re.data.example import Example
-from textattack_re.errors import ExampleError
+from textattack_re.core.errors import ExampleError
+from textattack_re.core.example import Example
 from textattack_re.language.vectors import WordVectors
 from textattack_re.victims.network import Network, log_odds_gradient
 from textattack_re.victims.window import crop, window

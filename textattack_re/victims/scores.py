@@ -5,13 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from textattack_re.errors import InputError
+from textattack_re.core.errors import InputError
 
-PROBABILITIES, LOGITS, LABELS = "probabilities", "logits", "labels"
+PROBABILITIES, LOGITS, LABELS, ABSTENTIONS = "probabilities", "logits", "labels", "abstentions"
 
 
 def to_probabilities(output: Any, count: int, labels: Sequence[str]) -> tuple[np.ndarray, str]:
-    """Shape (count, labels), and which kind of output it was. No conversion changes a predicted label."""
+    """Shape (count, labels), and which kind of output it was. No conversion changes a predicted label.
+
+    None in place of a row or a label is an abstention, and becomes a row of zeros.
+    """
+    if isinstance(output, list | tuple) and len(output) == count and any(row is None for row in output):
+        answered = [number for number, row in enumerate(output) if row is not None]
+        probabilities, kind = np.zeros((count, len(labels))), ABSTENTIONS
+        if answered:
+            probabilities[answered], kind = to_probabilities([output[i] for i in answered], len(answered), labels)
+        return probabilities, kind
     if hasattr(output, "detach"):
         output = output.detach().cpu().double() if output.is_floating_point() else output.cpu()
     try:

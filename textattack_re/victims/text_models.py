@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from textattack_re.data.example import Example
-from textattack_re.data.schema import read_label
-from textattack_re.errors import ExampleError, InputError
+from textattack_re.core.errors import ExampleError, InputError
+from textattack_re.core.example import Example
+from textattack_re.formats.schema import read_label
 from textattack_re.victims.marking import render
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from textattack_re.data.example import Entity, Example
-from textattack_re.errors import ExampleError
+from textattack_re.core.errors import ExampleError
+from textattack_re.core.example import Entity, Example
 
 
 def window(example: Example, sizes: Sequence[int], limit: int) -> tuple[int, int]:

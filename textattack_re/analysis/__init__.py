@@ -1,1 +1,0 @@
-"""What finished runs show: metrics, statistics, surveys and the report."""

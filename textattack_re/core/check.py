@@ -1,0 +1,78 @@
+"""The contract of the audit's checks."""
+
+import inspect
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple, TypeVar
+
+from textattack_re.core.example import Example
+from textattack_re.core.registry import Registry
+
+Expectation = Literal["keep", "drop", "reverse", "unrelated"]
+
+
+class Case(NamedTuple):
+    """A changed example, and what the model must then answer.
+
+    `keep`: a true label of the original. `drop`: none of them, in either direction. `reverse`: none of them in the
+    same direction. These count only where the model is right on the original. `unrelated`: the no-relation label.
+    `kind` names the wording or the sort of change, in a few words.
+    """
+
+    example: Example
+    expect: Expectation = "keep"
+    kind: str = ""
+
+
+class NotApplicable(Exception):
+    """The labels or the data do not support a check. The message says why, as a sentence."""
+
+
+@dataclass(frozen=True)
+class AuditContext:
+    examples: Iterable[Example]  # the whole data set, which can be read again and again
+    labels: Sequence[str]  # the model's
+    no_relation: str | None
+    symmetric: Collection[str]  # the labels that the user named as symmetric
+    seed: int
+
+
+class Check:
+    """One question about a model. The first line of a subclass's docstring asks it.
+
+    A check's cases depend only on the example, the data set and the seed, so that two audits can be compared.
+    """
+
+    assumption: str = ""  # what must hold for the expectation to be right
+    failure: str = "gets the changed sentence wrong"  # completes "In 12% of the cases the model ..."
+    advice: str = ""  # what to try next
+    warn_above: float = 0.05  # failure rates
+    fail_above: float = 0.15
+    recipe: ClassVar[str | None] = None  # in place of listing cases, search for one with this recipe
+
+    def __init__(self, context: AuditContext) -> None:
+        """A subclass may read the data here, or raise `NotApplicable`."""
+        self.labels, self.no_relation, self.seed = context.labels, context.no_relation, context.seed
+
+    def cases(self, example: Example) -> Iterable[Case]:
+        """A few, the most telling first: a costly model is asked only about the first two."""
+        return ()
+
+    @classmethod
+    def question(cls) -> str:
+        return inspect.cleandoc(cls.__doc__ or "").partition("\n")[0]
+
+
+CHECKS = Registry[type[Check]]("check", "textattack_re.measures.checks", "textattack_re.checks")
+
+Kind = TypeVar("Kind", bound=type[Check])
+
+
+def register_check(name: str) -> Callable[[Kind], Kind]:
+    """Make a subclass of `Check` part of every audit."""
+
+    def register(check: Kind) -> Kind:
+        CHECKS.add(name, check)
+        return check
+
+    return register

@@ -1,1 +1,0 @@
-"""Examples, edits and the file formats that hold them."""

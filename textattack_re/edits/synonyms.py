@@ -1,0 +1,142 @@
+"""The edits of Jiang et al.: inflected WordNet synonyms and hyponyms."""
+
+import functools
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from textattack_re.core.edits import Edits, Links
+from textattack_re.core.example import Edit, Example, Sites
+from textattack_re.edits.protection import editable_positions, entity_positions
+from textattack_re.language import lexicon
+from textattack_re.language.lexicon import CLASS_OF_TAG
+from textattack_re.language.tagging import check_tagger, tag
+from textattack_re.language.words import FORBIDDEN, is_plain, match_case
+
+LETTERS = dict(zip("NVJR", "nvar", strict=True))  # the paper's letters, and WordNet's
+_MAX_DEEP = 64
+_OPENERS = frozenset(["", '"', "'", "“", "‘", "``", "(", "["])
+
+
+class Candidate(NamedTuple):
+    form: str
+    lemma: str
+    article: str
+
+
+def inflect_all(names: Iterable[str], word: str, word_tag: str) -> tuple[Candidate, ...]:
+    """Lemmas as they would stand in for `word`, without repeats, obscenities or forms of the word itself."""
+    own, blocked = lexicon.lemmas_of(word, word_tag), lexicon.blocked()
+    found: dict[str, Candidate] = {}
+    for name in dict.fromkeys(names):
+        entry, form = lexicon.lemma(CLASS_OF_TAG[word_tag], name), lexicon.inflected(name, word_tag)
+        if entry and form and form != word and name not in own and is_plain(form) and blocked.isdisjoint((name, form)):
+            found.setdefault(form, Candidate(form, name, entry.article))
+    return tuple(found.values())
+
+
+@functools.lru_cache(1 << 13)
+def candidates(word: str, word_tag: str, deep: bool = False) -> tuple[Candidate, ...]:
+    """For a lower-case word: the synonyms of each sense in WordNet's order, and then the hyponyms.
+
+    `deep` appends some from the next level down, which for an adjective means those of all its senses.
+    """
+    word_class = CLASS_OF_TAG[word_tag]
+    offsets = [offset for name in lexicon.lemmas_of(word, word_tag) for offset, _ in lexicon.senses(word_class, name)]
+    synsets = [lexicon.synset(word_class, offset) for offset in offsets]
+
+    def below(parents: Sequence[lexicon.Synset]) -> list[lexicon.Synset]:
+        return [lexicon.synset(word_class, offset) for parent in parents for offset in parent.narrower]
+
+    hyponyms = below(synsets[:1] if word_class == "a" else synsets)
+    names = [name for synset in synsets + hyponyms for name in synset.words]
+    if deep:
+        further = [synset.words[0] for synset in below(synsets) + below(hyponyms) if synset.words]
+        listed = set(names)
+        further = [name for name in dict.fromkeys(further) if name not in listed]
+        names += further[:: len(further) // _MAX_DEEP + 1]
+    return inflect_all(names, word, word_tag)
+
+
+@dataclass(frozen=True)
+class Synonyms(Edits):
+    options = ("word_classes", "forbidden_words", "protected_words", "tagger")
+
+    word_classes: str = "NVJR"
+    forbidden_words: Collection[str] = FORBIDDEN
+    protected_words: Collection[str] = ()
+    tagger: str = "packaged"
+    deep: bool = False
+
+    def __post_init__(self) -> None:
+        check_tagger(self.tagger)
+
+    def links(self) -> Links:
+        return Links(self._replacements, is_wide=True)
+
+    def _replacements(self, word: str, word_tag: str) -> list[str]:
+        return [option.form for option in self.possible(word, word_tag)] if self.allows(word, word_tag) else []
+
+    def allows(self, word: str, word_tag: str) -> bool:
+        # A single letter is a unit or a symbol, as in "m/s".
+        if len(word) < 2 or CLASS_OF_TAG.get(word_tag) not in map(LETTERS.get, self.word_classes):
+            return False
+        return not any(
+            name in self.forbidden_words or name in self.protected_words
+            for name in (word, *lexicon.lemmas_of(word, word_tag))
+        )
+
+    def eligible(self, example: Example, locked: Collection[int]) -> Iterator[tuple[int, str, str]]:
+        """Position, lower-case word and tag of each word that may be replaced."""
+        tags = tag(example.tokens, self.tagger)
+        for position in editable_positions(example, locked):
+            if self.allows(word := example.tokens[position].lower(), tags[position]):
+                yield position, word, tags[position]
+
+    def possible(self, word: str, word_tag: str) -> Sequence[Candidate]:
+        """All that can replace a word, in any context."""
+        return candidates(word, word_tag, self.deep)
+
+    def fitting(self, example: Example, position: int, word_tag: str) -> Sequence[Candidate]:
+        return self.possible(example.tokens[position].lower(), word_tag)
+
+    def sites(self, example: Example) -> Sites:
+        locked = entity_positions(example)
+        sites = (
+            self._edits(example, position, self.fitting(example, position, word_tag), locked)
+            for position, _, word_tag in self.eligible(example, locked)
+        )
+        return [site for site in sites if site]
+
+    def edits_at(self, example: Example, position: int) -> list[Edit]:
+        locked = entity_positions(example)
+        word_tag = next((word_tag for each, _, word_tag in self.eligible(example, locked) if each == position), None)
+        return self._edits(example, position, self.fitting(example, position, word_tag), locked) if word_tag else []
+
+    def _edits(
+        self, example: Example, position: int, options: Sequence[Candidate], locked: Collection[int]
+    ) -> list[Edit]:
+        word, start = example.tokens[position], _article_before(example, position)
+        cased = [c.form if word.islower() else match_case(c.form, word) for c in options]
+        if start is None:
+            return [Edit(position, position + 1, (form,)) for form in cased]
+        old, between = example.tokens[start], example.tokens[start + 1 : position]
+        edits = []
+        for option, form in zip(options, cased, strict=True):
+            if option.article == old.lower():
+                edits.append(Edit(position, position + 1, (form,)))
+            elif start not in locked and old.lower() not in self.protected_words:
+                new = match_case(option.article, word if word.isupper() and old.isupper() else old)
+                edits.append(Edit(start, position + 1, (new, *between, form)))
+        return edits
+
+
+def _article_before(example: Example, position: int) -> int | None:
+    tokens, start = example.tokens, position - 1
+    while start >= 0 and tokens[start].strip() in _OPENERS:
+        start -= 1
+    if start < 0 or tokens[start].lower() not in ("a", "an") or start < (example.pair_start or 0) <= position:
+        return None
+    # After a word, a capital A is a name, as in "vitamin A deficiency".
+    is_name = tokens[start] == "A" and start > 0 and tokens[start - 1][-1:].isalnum() and not tokens[position].isupper()
+    return None if is_name and start != example.pair_start else start

@@ -1,0 +1,1 @@
+"""Runs jobs over a data set: the pool, the workers and the run folders."""

@@ -1,0 +1,44 @@
+"""SemEval-2010 Task 8's text format: a numbered sentence in quotes, its label, a comment and a blank line."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import IO
+
+from textattack_re.core.errors import ExampleError
+from textattack_re.formats.container import Container, Fields, Rows
+
+SENTENCE = re.compile(r'\s*(\d+)\s+"(.*)"\s*$')
+
+
+class SemEvalText(Container):
+    def rows(self) -> Rows:
+        start, block = 0, list[str]()
+        for number, line in enumerate(self.file.lines(), 1):
+            if re.match(r"\s*\d+(\t|\s+\")", line) and block:
+                yield start, _parse(block)
+                block = []
+            if line.strip():
+                start = start if block else number
+                block.append(line.rstrip("\r\n"))
+        if block:
+            yield start, _parse(block)
+
+    def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None:
+        for row in rows:
+            notes = [f"{name}={row[name]}" for name in added if name in row]
+            lines = [f'{row["id"]}\t"{row["sentence"]}"', row.get("relation")]
+            if "comment" in row or notes:
+                lines.append(" ".join(["Comment:" + row.get("comment", ""), *notes]))
+            stream.write("".join(line + self.file.newline for line in lines if line) + self.file.newline)
+
+
+def _parse(block: list[str]) -> Fields | ExampleError:
+    if not (match := SENTENCE.match(block[0])):
+        return ExampleError("expected a number and a sentence in double quotes")
+    row = {"id": match[1], "sentence": match[2]}
+    for line in map(str.lstrip, block[1:]):
+        is_comment = line[:8].lower() == "comment:"
+        if (key := "comment" if is_comment else "relation") in row:
+            return ExampleError(f"an unexpected line follows this sentence: {line[:60]!r}")
+        row[key] = line[8:] if is_comment else line
+    return row

@@ -1,0 +1,1 @@
+"""Pages, plots, exports and surveys."""

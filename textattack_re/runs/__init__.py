@@ -1,1 +1,0 @@
-"""Jobs over whole data sets: attacking, certifying, augmenting and training."""
