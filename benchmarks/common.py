@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import random
 import subprocess
 import sys
 import time
@@ -15,6 +16,8 @@ VICTIMS = {
     "pcnn": {"arch": "pcnn"},
     "bert-entity": {"arch": "bert-entity", "base": MINILM},
     "bert": {"arch": "bert", "base": MINILM, "num_epochs": 3},
+    "semeval-minilm": {"arch": "bert-entity", "base": MINILM, "num_epochs": 2},
+    "conll04-minilm": {"arch": "bert-entity", "base": MINILM, "num_epochs": 2},
 }
 HIDE_EVERYTHING = tre.Clusters([], [], typos=True, settings={"against": []})  # every word is unknown, and so masked
 
@@ -34,6 +37,16 @@ class Bench:
         self.work.mkdir(parents=True, exist_ok=True)
         logging.getLogger("textattack_re").setLevel(logging.INFO)
         logging.getLogger("textattack_re").addHandler(logging.StreamHandler())
+
+    def semeval(self):
+        """Training, tuning and test files. The task's test file is not at hand, so all come from its training file."""
+        files = [self.work / f"semeval-{name}.txt" for name in ("train", "tuning", "test")]
+        if not all(file.exists() for file in files):
+            data = tre.Dataset(self.data / "semeval/TRAIN_FILE.TXT")
+            examples = random.Random(0).sample(list(data), 8000)
+            for file, part in zip(files, (examples[1600:], examples[1000:1600], examples[:1000]), strict=True):
+                data.write(file, part)
+        return files
 
     def model(self, name, data=None, **options):
         folder = self.work / "models" / name

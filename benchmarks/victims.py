@@ -1,7 +1,5 @@
 """Trains the victims, and runs the paper's recipes on Wiki80, SemEval and ChemProt."""
 
-import random
-
 from common import ATTACK_COLUMNS, Bench, attack_cells, percent, show
 
 import textattack_re as tre
@@ -16,12 +14,7 @@ def wiki80(bench):
 
 
 def corpora(bench):
-    # SemEval's test file is not at hand, so 1,000 sentences of the training file are held out.
-    semeval = tre.Dataset(bench.data / "semeval/TRAIN_FILE.TXT")
-    examples = random.Random(0).sample(list(semeval), 8000)
-    files = {"semeval": [bench.work / "semeval-train.txt", bench.work / "semeval-test.txt"]}
-    semeval.write(files["semeval"][0], examples[1000:])
-    semeval.write(files["semeval"][1], examples[:1000])
+    files = {"semeval": bench.semeval()[::2]}
     files["chemprot"] = [bench.data / "chemprot/train.jsonl", bench.data / "chemprot/dev.jsonl"]
     rows = []
     for name, (train, test) in files.items():
