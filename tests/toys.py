@@ -60,6 +60,19 @@ class Function:
         return [self.function(example) for example in examples]
 
 
+class Unreliable:
+    """Raises on the calls whose numbers are in `down`."""
+
+    def __init__(self, inner, down):
+        self.labels, self.inner, self.down, self.calls = inner.labels, inner, down, 0
+
+    def __call__(self, examples):
+        self.calls += 1
+        if self.calls in self.down:
+            raise ConnectionError("503")
+        return self.inner(examples)
+
+
 model, watched = Hashed(), Watched()
 
 

@@ -1,3 +1,7 @@
+from .core.check import Case as Case
+from .core.check import Check as Check
+from .core.check import NotApplicable as NotApplicable
+from .core.check import register_check as register_check
 from .core.errors import InputError as InputError
 from .core.example import Edit as Edit
 from .core.example import Entity as Entity
@@ -13,6 +17,7 @@ from .reports.report import report as report
 from .version import __version__ as __version__
 from .victims.load import load_model as load_model
 from .workflows.attack import attack as attack
+from .workflows.audit import audit as audit
 from .workflows.augment import augment as augment
 from .workflows.certify import certify as certify
 from .workflows.clusters import build_clusters as build_clusters

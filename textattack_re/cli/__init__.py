@@ -1,13 +1,15 @@
 """The `textattack-re` command. Each command's file imports what is heavy only when it runs."""
 
 import argparse
+import io
 import logging
 import os
 import pkgutil
 import sys
 from importlib import import_module
 
-from textattack_re.core.errors import InputError, log, on_command_line
+from textattack_re.cli.show import printable
+from textattack_re.core.errors import ExampleError, InputError, log, on_command_line
 from textattack_re.version import __version__
 
 
@@ -28,30 +30,39 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+class _AsText(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     handler, level = logging.StreamHandler(), log.level
+    handler.setFormatter(_AsText())
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False
     spelling = on_command_line.set(True)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a redirected stream may have an encoding without ⟦ or →
+        sys.stdout.reconfigure(errors="backslashreplace")
+    status = 0
     try:
         if arguments[:1] == ["textattack"]:
             import_module("textattack_re.ta.command").main(arguments[1:])
         else:
             flags = build_parser().parse_args(arguments)
-            flags.run(flags)
+            status = flags.run(flags) or 0
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (InputError, OSError) as error:
-        print(f"textattack-re: error: {error}", file=sys.stderr)
+    except (InputError, ExampleError, OSError) as error:
+        print(printable(f"textattack-re: error: {error}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        print("textattack-re: interrupted; the same command resumes a run or a training", file=sys.stderr)
+        print("textattack-re: interrupted; the same command resumes a run, an audit or a training", file=sys.stderr)
         return 130
     finally:
         log.removeHandler(handler)
         log.setLevel(level)
         log.propagate = True
         on_command_line.reset(spelling)
-    return 0
+    return status

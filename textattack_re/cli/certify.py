@@ -27,19 +27,15 @@ def run(args: Namespace) -> None:
         show.as_json(result)
         return
     for found in result["counter_examples"]:
-        note = " (a check on the whole sentence would refuse this one)" * found["refused_by_sentence_check"]
-        lines = (
-            f"{found['prediction_before']} → {found['prediction_after']}{note}",
-            f"- {found['original']}",
-            f"+ {found['perturbed']}",
-            "",
-        )
-        print(*map(show.printable, lines), sep="\n")
+        change = f"{found['prediction_before']} → {found['prediction_after']}"
+        if found["refused_by_sentence_check"]:
+            change += " (the recipe's constraints would refuse this one)"
+        show.lines([change, f"- {found['original']}", f"+ {found['perturbed']}", ""])
     show.table(
         [
-            ("examples", result["examples"]),
-            ("accuracy", show.percent(result["accuracy"])),
-            ("certified accuracy", show.percent(result["certified_accuracy"])),
+            *show.count_rows(result),
+            ("accuracy", show.rate(result, "accuracy")),
+            ("certified accuracy", show.rate(result, "certified_accuracy")),
             ("with a counter-example", result["broken"]),
             (f"not certified: over {result['max_combinations']:,} combinations", result["over_cap"]),
         ]

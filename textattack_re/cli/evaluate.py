@@ -27,4 +27,4 @@ def run(args: Namespace) -> None:
     show.table(rows, ("label", "examples", "precision", "recall", "F1"))
     without = f" (without {result['no_relation_label']})" if result["no_relation_label"] else ""
     names = {"accuracy": "accuracy", "micro_f1": f"micro F1{without}", "macro_f1": f"macro F1{without}"}
-    show.table([("examples", result["examples"]), *((name, show.percent(result[key])) for key, name in names.items())])
+    show.table([*show.count_rows(result), *((name, show.rate(result, key)) for key, name in names.items())])

@@ -18,11 +18,22 @@ def open_console() -> Any:
 
 
 def printable(text: object) -> str:
-    return re.sub("[\x00-\x1f\x7f-\x9f\u2029\ud800-\udfff]", " ", str(text))
+    return re.sub("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", " ", str(text))
 
 
 def percent(value: float | None) -> str:
     return "n/a" if value is None else f"{value:.1%}"
+
+
+def rate(result: dict[str, Any], key: str) -> str:
+    """A rate over the scored examples, with their count if some were not scored."""
+    if result["scored"] == result["examples"] and result["final"]:
+        return percent(result[key])
+    return f"{percent(result[key])} of {result['scored']:,} scored" + ("" if result["final"] else " (not final)")
+
+
+def count_rows(result: dict[str, Any]) -> list[tuple[str, int]]:
+    return [(name, result[name]) for name in ("examples", "errors", "abstentions") if result[name]]
 
 
 def table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
@@ -30,7 +41,7 @@ def table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    grid = Table(*header, show_header=bool(header), box=box.SIMPLE_HEAD, pad_edge=False)
+    grid = Table(*map(printable, header), show_header=bool(header), box=box.SIMPLE_HEAD, pad_edge=False)
     for row in rows:
         grid.add_row(*(Text(printable(cell)) for cell in row))
     open_console().print(grid, soft_wrap=False)
@@ -39,6 +50,11 @@ def table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
 def warnings(result: dict[str, Any]) -> None:
     for warning in result["warnings"]:
         log.warning("warning: %s", warning)
+
+
+def lines(texts: Iterable[object]) -> None:
+    for text in texts:
+        print(printable(text))
 
 
 def as_json(result: dict[str, Any]) -> None:

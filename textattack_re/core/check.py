@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple, TypeVar
 
+from textattack_re.core.errors import InputError
 from textattack_re.core.example import Example
-from textattack_re.core.registry import Registry
+from textattack_re.core.registry import IN_FILE, Registry, load_from_file
 
 Expectation = Literal["keep", "drop", "reverse", "unrelated"]
 
@@ -76,3 +77,18 @@ def register_check(name: str) -> Callable[[Kind], Kind]:
         return check
 
     return register
+
+
+def find_checks(specs: Sequence[str | type[Check]]) -> dict[str, type[Check]]:
+    """Checks by name, from names, file.py:name or classes. With none given, all that are registered."""
+    found = {}
+    for spec in specs or CHECKS.all():
+        if isinstance(spec, str) and not IN_FILE.fullmatch(spec):
+            found[spec] = CHECKS.get(spec)
+            continue
+        check = load_from_file(spec, "check") if isinstance(spec, str) else spec
+        if not (isinstance(check, type) and issubclass(check, Check)):
+            raise InputError(f"{spec} is not a subclass of Check")
+        registered = (name for name, known in CHECKS.ours().items() if known is check)
+        found[next(registered, check.__name__)] = check
+    return found

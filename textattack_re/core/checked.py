@@ -18,7 +18,14 @@ Share = Annotated[float, msgspec.Meta(ge=0, le=1, description="a number between 
 PositiveShare = Annotated[float, msgspec.Meta(gt=0, le=1, description="a number above 0 and at most 1")]
 
 _PLAIN = {bool: "True or False", int: "a whole number", float: "a number", str: "a string"}
-_KINDS = {os.PathLike: "a path", Sequence: "a list", Iterable: "a list", Mapping: "a dict", Callable: "a function"}
+_KINDS = {
+    type: "a class",
+    os.PathLike: "a path",
+    Sequence: "a list",
+    Iterable: "a list",
+    Mapping: "a dict",
+    Callable: "a function",
+}
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

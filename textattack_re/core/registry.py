@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Generic, TypeVar
@@ -67,6 +68,11 @@ def load_from_file(spec: str, default: str) -> Any:
     if not hasattr(module, attribute):
         raise InputError(f"{path} defines no {attribute!r}; write {path}:NAME")
     return getattr(module, attribute)
+
+
+def files_named(specs: Iterable[object]) -> tuple[Path, ...]:
+    matches = (IN_FILE.fullmatch(spec) for spec in specs if isinstance(spec, str))
+    return tuple(Path(match[1]).absolute() for match in matches if match)
 
 
 def absolute_spec(spec: str) -> str:

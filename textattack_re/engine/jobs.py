@@ -1,6 +1,6 @@
 """Turns examples into records. A job can be pickled, and sets itself up in the process that runs it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,6 +49,10 @@ class Job:
 
     def warnings(self) -> list[str]:
         return list(self.model.warnings)
+
+    def most_calls(self, sample: Sequence[Example]) -> int | None:
+        """About the most that the model is asked for one example like these. None where there is no limit."""
+        return 1
 
     def session(self, index: int, example: Example | BadRow) -> Session:
         if isinstance(example, BadRow):

@@ -20,7 +20,7 @@ from textattack_re.core.goal import Aim, Goal, Scores
 from textattack_re.core.problem import MAX_COMBINATIONS, Problem
 from textattack_re.core.protocols import Defense
 from textattack_re.core.recipe import RECIPES, BuiltIn, Constraint, Recipe
-from textattack_re.core.registry import IN_FILE, load_from_file
+from textattack_re.core.registry import IN_FILE, files_named, load_from_file
 from textattack_re.core.search import Search, as_search
 from textattack_re.core.settings import Settings
 from textattack_re.edits.constraints import passing, passing_apart
@@ -196,8 +196,7 @@ def draft_plan(recipes: RecipeLike | Sequence[RecipeLike], settings: Settings) -
         ours.append(recipe)
     parts = tuple(Part(as_edits(recipe.edits).configured(**asdict(settings)), recipe.constraints) for recipe in ours)
     search = as_search(settings.search or ours[0].search)
-    matches = (IN_FILE.fullmatch(spec) for spec in (*specs, settings.search) if isinstance(spec, str))
-    files = tuple(Path(match[1]).absolute() for match in matches if match)
+    files = files_named([*specs, settings.search])
     name = "+".join(str(recipe.name) for recipe in ours)
     is_ours = not files and all(isinstance(spec, str) for spec in specs)
     return Plan(name, parts, search, settings, _goal(ours[0].goal, settings), is_ours, files)

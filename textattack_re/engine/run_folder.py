@@ -16,7 +16,7 @@ from textattack_re.core.record import Record
 
 FORMAT_VERSION = 1
 MANIFEST, RESULTS, SUMMARY = "manifest.json", "results.jsonl", "summary.json"
-MEASUREMENTS, TRANSFER = "measurements.json", "transfer.json"
+MEASUREMENTS, TRANSFER, AUDIT = "measurements.json", "transfer.json", "audit.json"
 _LOCK = ".lock"
 
 
@@ -135,5 +135,5 @@ def replace_records(folder: Path, newer: dict[int, Record]) -> None:
 
 def drop_derived(folder: Path) -> None:
     """What was worked out from the records goes before they change."""
-    for name in (SUMMARY, MEASUREMENTS, TRANSFER):
+    for name in (SUMMARY, MEASUREMENTS, TRANSFER, AUDIT):
         (folder / name).unlink(missing_ok=True)

@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from textattack_re.core.errors import CannotRun, InputError, log
+from textattack_re.core.errors import CannotRun, InputError, log, on_command_line
 from textattack_re.core.files import write_json
 from textattack_re.core.progress import track
 from textattack_re.core.record import ATTACK_RAISED, ERROR, Record, has_raised
@@ -24,6 +25,7 @@ from textattack_re.version import __version__
 
 _PACKAGES = ("textattack", "torch", "transformers", "numpy", "nltk", "wordfreq")
 _FAILURES_IN_A_ROW = 20
+_COST_SAMPLE = 16
 
 
 @contextmanager
@@ -59,6 +61,7 @@ def completed_run(
         if not (done := _reusable_records(job, out, found.entries)):
             manifest |= {"versions": _versions(), "seconds": 0.0, "model_seconds": 0.0}
         failed = {record["index"] for record in Run(out).records() if has_raised(record)}
+        announce_cost(job, data, found.entries - done + len(failed))
         with _accounting(job, out, manifest), _sparing_collector():
             if failed:
                 _retry(out, track(work(failed.__contains__), "trying errors again", len(failed)))
@@ -69,6 +72,18 @@ def completed_run(
                 records = stop_if_broken(work(lambda index: index >= done), any_done=done > len(failed))
                 run_folder.append(out, track(records, description, found.entries, done))
         yield manifest
+
+
+def announce_cost(job: Job, data: Dataset, count: int) -> None:
+    if not job.model.is_costly or not count:
+        return
+    limit = "--max-calls sets a limit" if on_command_line.get() else "max_calls sets a limit"
+    if (each := job.most_calls(list(islice(data, min(count, _COST_SAMPLE))))) is None:
+        log.warning("%d examples may each take hundreds of calls to %s; %s", count, job.model.name, limit)
+    else:
+        log.warning(
+            "this may take up to %s calls to %s (%d an example); %s", f"{each * count:,}", job.model.name, each, limit
+        )
 
 
 def _reusable_records(job: Job, out: Path, total: int) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from textattack_re.core.errors import InputError, first_line
 from textattack_re.core.example import EditSet, Example
 from textattack_re.core.goal import Aim
-from textattack_re.core.problem import NOTHING_TO_CHANGE, PROVEN, Problem
+from textattack_re.core.problem import MAX_COMBINATIONS, NOTHING_TO_CHANGE, PROVEN, Problem
 from textattack_re.core.protocols import Scorer
 from textattack_re.engine.jobs import Found, Job
 from textattack_re.engine.plan import Plan, check_search
@@ -18,6 +18,7 @@ from textattack_re.victims.model import Model
 
 _MAX_REMEMBERED = 256  # scores for one example
 _OPEN_WHEN_SLOW = 8
+_USUAL_MOST_QUERIES = 250  # of the searches that do not try every edit
 
 
 class SearchJob(Job):
@@ -39,6 +40,14 @@ class SearchJob(Job):
         if self.model.usage.hard_label and self.plan.search.needs_scores:
             found.append("the model gives only labels, which leaves this search blind; use re-hard-label")
         return found
+
+    def most_calls(self, sample: Sequence[Example]) -> int | None:
+        settings = self.plan.settings
+        if settings.query_budget:
+            return settings.query_budget + 1  # with the final check
+        singles = max((sum(map(len, self.plan.sites(example))) for example in sample), default=0)
+        combinations = settings.max_combinations or MAX_COMBINATIONS
+        return max(singles, _USUAL_MOST_QUERIES) + (combinations if self.plan.search.enumerates else 0)
 
     def problem(self, example: Example, aim: Aim, probabilities: np.ndarray) -> Problem:
         return self.plan.problem(example, aim, probabilities, self.model)

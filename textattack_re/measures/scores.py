@@ -19,7 +19,7 @@ def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def wilson_interval(successes: int, trials: int) -> list[float] | None:
+def wilson_interval(successes: float, trials: float) -> list[float] | None:
     if not trials:
         return None
     centre = successes + _Z**2 / 2
@@ -114,6 +114,16 @@ class Tally:
 
     def clean_scores(self) -> dict[str, Any]:
         return classification_scores(self.before, self.no_relation, self._unfound_before)
+
+    def counts(self) -> dict[str, Any]:
+        """What stands beside a rate over the scored examples."""
+        return {
+            "examples": self.statuses.total(),
+            "scored": self.before.total(),
+            "errors": self.statuses[ERROR],
+            "abstentions": self.sums["abstentions"],
+            "final": self.is_final(self.before.total()),
+        }
 
     def bounds(self, count: int, total: int) -> list[float] | None:
         """Where `count` of `total` would lie if each example on which the model raised went either way."""

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -43,6 +43,9 @@ class BuiltInJob(Job):
         """One example at a time: there is nothing to pool, and each record should be written at once."""
         for index, entry in entries:
             yield from run_pooled([self.session(index, entry)], 1)
+
+    def most_calls(self, sample: Sequence[Example]) -> int | None:
+        return self.plan.settings.query_budget and self.plan.settings.query_budget + 2
 
     def attack(self, index: int, example: Example, aim: Aim, probabilities: np.ndarray) -> Session:
         passes = self.model.usage.forward_passes

@@ -10,7 +10,7 @@ from textattack_re.core.checked import Count, Natural, checked
 from textattack_re.core.files import PathLike
 from textattack_re.core.outputs import check_output_folder
 from textattack_re.core.problem import MAX_COMBINATIONS, TOO_MANY
-from textattack_re.core.record import ERROR, SUCCESS, Record
+from textattack_re.core.record import SUCCESS, Record
 from textattack_re.core.settings import DEFAULT_SEED, Settings
 from textattack_re.engine.certificate_job import certificate_job
 from textattack_re.engine.plan import RecipeLike, listing_plan
@@ -78,9 +78,7 @@ def _result(run: Run, tally: Tally) -> dict[str, Any]:
     clean, scored = tally.clean_scores(), tally.before.total()
     broken = (record for record in run.records() if record["status"] == SUCCESS)
     return {
-        "examples": tally.statuses.total(),
-        "scored": scored,
-        "final": tally.is_final(scored),
+        **tally.counts(),
         "accuracy": clean["accuracy"],
         "certified_accuracy": ratio(tally.sums["proof"], scored),
         "macro_f1": clean["macro_f1"],
@@ -88,8 +86,6 @@ def _result(run: Run, tally: Tally) -> dict[str, Any]:
         "broken": tally.statuses[SUCCESS],
         "broken_but_refused_by_sentence_check": sum(r.get("refused_by_sentence_check", 0) for r in run.records()),
         "over_cap": sum(record["reason"] == TOO_MANY for record in run.records()),
-        "errors": tally.statuses[ERROR],
-        "abstentions": tally.sums["abstentions"],
         "counter_examples": list(map(_counter_example, islice(broken, _SHOWN))),
         "warnings": tally.warnings(),
     }

@@ -9,7 +9,7 @@ from textattack_re.core.goal import Goal
 from textattack_re.core.progress import track
 from textattack_re.core.record import ERROR, Record
 from textattack_re.engine.jobs import Job
-from textattack_re.engine.running import stop_if_broken
+from textattack_re.engine.running import announce_cost, stop_if_broken
 from textattack_re.formats.dataset import as_dataset, census, entries
 from textattack_re.measures.scores import Tally
 from textattack_re.victims.load import as_model
@@ -24,6 +24,7 @@ def evaluate(
     victim = as_model(model, dataset)
     found = census(dataset, victim.labels, num_examples)
     job = Job(victim, Goal(no_relation_label=no_relation_label))
+    announce_cost(job, dataset, found.entries)
     records = stop_if_broken(job(enumerate(entries(dataset, victim.labels, num_examples))))
     errors: list[str] = []
 
@@ -39,11 +40,7 @@ def evaluate(
     for error in errors:
         log.warning("%s", error)
     return {
-        "examples": found.entries,
-        "scored": tally.before.total(),
-        "final": tally.is_final(tally.before.total()),
-        "abstentions": tally.sums["abstentions"],
-        "errors": tally.statuses[ERROR],
+        **tally.counts(),
         "no_relation_label": tally.no_relation,
         "warnings": tally.warnings() + job.warnings(),
         **tally.clean_scores(),
