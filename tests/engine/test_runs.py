@@ -12,6 +12,7 @@ from sklearn.metrics import f1_score
 
 import textattack_re as tre
 from tests import toys
+from textattack_re.engine.ray_connection import without_dashboard
 from textattack_re.formats.opennre import to_row
 from textattack_re.measures.scores import classification_scores, wilson_interval
 
@@ -221,7 +222,8 @@ def test_a_two_node_ray_cluster_survives_a_killed_worker(cli, arguments, unbroke
 
     monkeypatch.setenv("TOY_DELAY", "0.2")
     node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 100_000_000}
-    cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
+    with without_dashboard():
+        cluster = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
     try:
         cluster.add_node(**node)
         spread, calls = ["--workers", "2", "--ray-address", cluster.address], tmp_path / "calls"
@@ -239,8 +241,9 @@ def test_a_two_node_ray_cluster_survives_a_killed_worker(cli, arguments, unbroke
         cluster.shutdown()
 
 
-def test_local_workers_give_the_same_certificate(cli, toy_data):
+def test_local_workers_give_the_same_certificate_and_start_no_usage_reporter(cli, toy_data, monkeypatch):
     pytest.importorskip("ray")
+    monkeypatch.setattr("ray._private.services.start_api_server", lambda *_, **__: pytest.fail("it was started"))
     flags = [
         "certify",
         "--model",

@@ -9,6 +9,8 @@ from textattack_re.core.edits import Edits, Links
 from textattack_re.core.example import Edit, Example, Sites
 from textattack_re.edits.protection import editable_positions, entity_positions
 from textattack_re.language import lexicon
+from textattack_re.language.abbreviations import abbreviations, article_of
+from textattack_re.language.casing import hides_names
 from textattack_re.language.lexicon import CLASS_OF_TAG
 from textattack_re.language.tagging import check_tagger, tag
 from textattack_re.language.words import FORBIDDEN, is_plain, match_case
@@ -117,18 +119,29 @@ class Synonyms(Edits):
         self, example: Example, position: int, options: Sequence[Candidate], locked: Collection[int]
     ) -> list[Edit]:
         word, start = example.tokens[position], _article_before(example, position)
-        cased = [c.form if word.islower() else match_case(c.form, word) for c in options]
+        spelled, end = _spelled(tuple(options), word), position + 1
         if start is None:
-            return [Edit(position, position + 1, (form,)) for form in cased]
+            return [Edit(position, end, new) for new, _ in spelled]
         old, between = example.tokens[start], example.tokens[start + 1 : position]
         edits = []
-        for option, form in zip(options, cased, strict=True):
-            if option.article == old.lower():
-                edits.append(Edit(position, position + 1, (form,)))
+        for new, article in spelled:
+            if article == old.lower():
+                edits.append(Edit(position, end, new))
             elif start not in locked and old.lower() not in self.protected_words:
-                new = match_case(option.article, word if word.isupper() and old.isupper() else old)
-                edits.append(Edit(start, position + 1, (new, *between, form)))
+                cased = match_case(article, word if word.isupper() and old.isupper() else old)
+                edits.append(Edit(start, end, (cased, *between, *new)))
         return edits
+
+
+@functools.lru_cache(1 << 12)
+def _spelled(options: tuple[Candidate, ...], word: str) -> list[tuple[tuple[str], str]]:
+    """Each candidate in the case of the word that it replaces, with its article."""
+    found, short = [], abbreviations()
+    for form, lemma, article in options:
+        if lemma in short and form.startswith(lemma):
+            form, article = short[lemma] + form.removeprefix(lemma), article_of(short[lemma])
+        found.append(((match_case(form, word),), article))
+    return found
 
 
 def _article_before(example: Example, position: int) -> int | None:
@@ -139,4 +152,4 @@ def _article_before(example: Example, position: int) -> int | None:
         return None
     # After a word, a capital A is a name, as in "vitamin A deficiency".
     is_name = tokens[start] == "A" and start > 0 and tokens[start - 1][-1:].isalnum() and not tokens[position].isupper()
-    return None if is_name and start != example.pair_start else start
+    return None if is_name and start != example.pair_start and not hides_names(tokens) else start

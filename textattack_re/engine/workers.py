@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from textattack_re.core.errors import InputError, first_line, import_extra
+from textattack_re.core.errors import InputError
 from textattack_re.core.registry import run_file
+from textattack_re.engine.ray_connection import connection
 
 _CHUNK = 64
 _CHUNKS_IN_FLIGHT = 3  # for each worker
@@ -44,31 +45,18 @@ def map_over_workers(
     if workers == 1 and ray_address is None:
         yield from job(items)
         return
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    if ray_address is None or ray_address.startswith(("127.0.0.1:", "localhost:")):
-        # Otherwise Ray swaps a loopback address for the machine's network address.
-        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-    ray = import_extra("ray", "ray")
-    if owns_connection := not ray.is_initialized():
-        local = {"address": "local", "num_cpus": workers, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
-        try:
-            ray.init(**({"address": ray_address} if ray_address else local), logging_level="ERROR", log_to_driver=False)
-        except (ConnectionError, ValueError) as error:
-            raise InputError(f"--ray-address {ray_address}: {first_line(error)}") from error
-    try:
+    with connection(workers, ray_address) as ray:
         threads = None if ray_address else max(1, (os.cpu_count() or 1) // workers)
         actor, pickled = _actor_class(ray, workers, uses_gpu), ray.cloudpickle.dumps(job)
         pool = ray.util.ActorPool([actor.remote(pickled, files, threads) for _ in range(workers)])
-        yield from _in_order(pool, iter(items), workers)
-    except ray.exceptions.RayTaskError as error:
-        if isinstance(error.cause, InputError):
-            raise error.cause from None
-        raise
-    except ray.exceptions.RayActorError as error:
-        raise InputError(f"a worker died {_RETRIES + 1} times; run the command again to resume") from error
-    finally:
-        if owns_connection:
-            ray.shutdown()
+        try:
+            yield from _in_order(pool, iter(items), workers)
+        except ray.exceptions.RayTaskError as error:
+            if isinstance(error.cause, InputError):
+                raise error.cause from None
+            raise
+        except ray.exceptions.RayActorError as error:
+            raise InputError(f"a worker died {_RETRIES + 1} times; run the command again to resume") from error
 
 
 def _actor_class(ray: Any, workers: int, uses_gpu: bool) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 
 from textattack_re.core.errors import InputError, unknown
 from textattack_re.core.files import cached, package_folder
+from textattack_re.language.casing import hides_names
 from textattack_re.language.nltk_data import is_installed
 
 TAGGERS = ("packaged", "nltk")
@@ -40,6 +41,13 @@ class _Perceptron:
         self._tags, self._known, features = json.loads((folder / "tables.json").read_text())
         self._rows = {feature: row for row, feature in enumerate(features)}
 
+    def in_ordinary_case(self, word: str) -> str:
+        """With a capital only if the word itself, whatever its case, speaks most for a proper noun."""
+        lower = word.lower()
+        weights = self._weights[self._rows.get(f"i word {lower}", -1)]
+        is_name = weights.any() and self._tags[weights.argmax()] in ("NNP", "NNPS") and lower not in self._known
+        return lower.capitalize() if is_name or lower == "i" else lower
+
     def __call__(self, words: Sequence[str]) -> list[str]:
         context = ["-START-", "-START2-", *map(_normalize, words), "-END-", "-END2-"]
         tags = ["-START2-", "-START-"]
@@ -67,6 +75,9 @@ def _normalize(word: str) -> str:
     return word.lower()
 
 
+_packaged = functools.cache(_Perceptron)
+
+
 def check_tagger(name: str) -> None:
     if name not in TAGGERS:
         raise unknown("tagger", name, TAGGERS)
@@ -78,7 +89,7 @@ def check_tagger(name: str) -> None:
 def load_tagger(name: str) -> Callable[[Sequence[str]], list[str]]:
     check_tagger(name)
     if name == "packaged":
-        return _Perceptron()
+        return _packaged()
     from nltk.tag import PerceptronTagger
 
     tagger = PerceptronTagger()
@@ -88,5 +99,8 @@ def load_tagger(name: str) -> Callable[[Sequence[str]], list[str]]:
 @functools.lru_cache(256)
 def tag(tokens: tuple[str, ...], tagger: str = "packaged") -> list[str]:
     """One tag for each token. Tokens of white space get "" and do not disturb their neighbours."""
-    tags = iter(load_tagger(tagger)([token for token in tokens if token.strip()]))
+    words = [token for token in tokens if token.strip()]
+    if hides_names(words):
+        words = list(map(_packaged().in_ordinary_case, words))
+    tags = iter(load_tagger(tagger)(words))
     return [next(tags) if token.strip() else "" for token in tokens]

@@ -4,6 +4,7 @@ import logging
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from textattack_re.core.example import Example, align
 from textattack_re.core.goal import Aim
 from textattack_re.core.problem import BUDGET_SPENT, NO_CANDIDATES
 from textattack_re.core.record import ATTACK_RAISED, Record
+from textattack_re.core.registry import absolute_spec
 from textattack_re.engine.jobs import Entries, Found, Job
 from textattack_re.engine.plan import BuiltInPlan
 from textattack_re.engine.pool import Session, run_pooled
@@ -37,7 +39,11 @@ class BuiltInJob(Job):
             logger.setLevel(level)
 
     def __reduce__(self) -> Any:
-        return type(self), (self.model, self.plan)
+        settings = self.plan.settings
+        paths: dict[str, Any] = {
+            name: absolute_spec(path) for name in self.plan.recipe.options if (path := getattr(settings, name))
+        }
+        return type(self), (self.model, replace(self.plan, settings=replace(settings, **paths)))
 
     def __call__(self, entries: Entries) -> Iterator[Record]:
         """One example at a time: there is nothing to pool, and each record should be written at once."""

@@ -26,6 +26,22 @@ class _ReadsExamples(ModelWrapper):
         return to_example(text, self._reference)
 
 
+class _Placement(torch.nn.Module):
+    """`Attack.cuda_()` and `cpu_()` move the modules that they find in a wrapper, and this one moves our model."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+
+    def to(self, device: Any) -> "_Placement":
+        if self._model.uses_gpu:
+            self._model.to(device)
+        return self
+
+    def cpu(self) -> "_Placement":
+        return self.to("cpu")
+
+
 class RelationModelWrapper(_ReadsExamples):
     """Anything that `load_model` takes, with its options, as a model for texts marked ⟦head⟧ and ⟪tail⟫."""
 
@@ -34,6 +50,7 @@ class RelationModelWrapper(_ReadsExamples):
     def __init__(self, model: Any, **options: Any) -> None:
         self.model = model if isinstance(model, Model) and not options else load_model(model, **options)
         self.labels = self.model.labels
+        self._placement = _Placement(self.model)
 
     def __call__(self, text_input_list: Sequence[Input]) -> torch.Tensor:
         return torch.from_numpy(self.model([self._read(text) for text in text_input_list]))
