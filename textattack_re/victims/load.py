@@ -62,7 +62,9 @@ def load_model(
         if loaded.clusters is not None:
             raise InputError(f"{loaded.name} has clusters of its own, so --clusters cannot be used")
         loaded = replace(loaded, clusters=as_clusters(clusters))
-    loaded = replace(loaded, batch_size=batch_size or loaded.batch_size)
+    loaded = replace(
+        loaded, batch_size=batch_size or loaded.batch_size, uses_gpu=loaded.uses_gpu and str(device) != "cpu"
+    )
     loaded.options = loaded.options | {
         name: value for name, value in given.items() if value is not None and name != "device"
     }

@@ -48,6 +48,12 @@ class Model:
     def __call__(self, examples: Sequence[Example]) -> np.ndarray:
         return self._scorer(examples)
 
+    def to(self, device: Any) -> "Model":
+        """Move the victim, if it can be moved."""
+        if move := getattr(self.victim, "to", None):
+            move(device)
+        return self
+
     def scorer(self, engine: Callable[[list[Example]], Any]) -> Scorer:
         """Another way to run the victim, behind the same wrappers."""
         return self._defended(self._wrapped(engine))
