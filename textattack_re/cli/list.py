@@ -18,9 +18,9 @@ def _searches() -> dict[str, str]:
 
 
 def _formats() -> dict[str, str]:
-    from textattack_re.formats.detect import FORMATS
+    from textattack_re.formats.format import FORMATS
 
-    return FORMATS
+    return {name: format.description for name, format in FORMATS.all().items()}
 
 
 def _checks() -> dict[str, str]:

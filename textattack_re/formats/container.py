@@ -1,4 +1,4 @@
-"""A container turns a file into rows and back. What a row's fields mean is up to a schema."""
+"""A container turns a file into rows and back. What a row's fields mean is up to a format."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,25 +6,42 @@ from typing import IO, Any
 
 from textattack_re.core.errors import ExampleError
 from textattack_re.core.files import PathLike
-from textattack_re.formats.textfile import TextFile, create
+from textattack_re.formats.textfile import TextFile, TextStyle, create
 
 Fields = Mapping[str, Any]
-Rows = Iterator[tuple[int, Fields | ExampleError]]  # with line numbers; a broken row is yielded, not raised
+# Each row comes with its number, or with its place in words. A broken row is yielded, not raised.
+Rows = Iterator[tuple[int | str, Fields | ExampleError]]
 
 
 class Container(ABC):
     unit = "line"
 
-    def __init__(self, file: TextFile) -> None:
-        self.file = file
-
     @abstractmethod
     def rows(self) -> Rows: ...
 
     @abstractmethod
-    def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None:
+    def write(self, path: PathLike, rows: Iterable[Fields], added: Sequence[str] = ()) -> None:
         """Write rows, which may hold the fields `added` beyond those that were read."""
 
+    def place(self, position: int | str) -> str:
+        return position if isinstance(position, str) else f"{self.unit} {position}"
+
+
+class TextContainer(Container):
+    """Writes in the encoding and line ends of the file that it reads. Without a file it only writes."""
+
+    def __init__(self, file: TextFile | None = None) -> None:
+        self._file = file
+        self.style = file.style if file else TextStyle()
+
+    @property
+    def file(self) -> TextFile:
+        assert self._file, "this container was made for a new file"
+        return self._file
+
+    @abstractmethod
+    def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None: ...
+
     def write(self, path: PathLike, rows: Iterable[Fields], added: Sequence[str] = ()) -> None:
-        with create(path, self.file.encoding) as stream:
+        with create(path, self.style.encoding) as stream:
             self.dump(stream, rows, added)

@@ -2,26 +2,21 @@
 
 import hashlib
 import json
-import os
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from textattack_re.core.errors import ExampleError, InputError, log, reject_unused, unknown
+from textattack_re.core.checked import Natural, checked
+from textattack_re.core.errors import ExampleError, InputError, flag, log
 from textattack_re.core.example import Example
 from textattack_re.core.files import PathLike
-from textattack_re.core.outputs import check_output_file
-from textattack_re.formats.columns import Columns
-from textattack_re.formats.container import Container, Fields
-from textattack_re.formats.detect import FORMATS, detect_container, detect_schema
-from textattack_re.formats.memory import InMemory
+from textattack_re.formats.detect import detect
+from textattack_re.formats.documents.document import NO_RELATION
+from textattack_re.formats.format import Entries, Reader, as_format
 from textattack_re.formats.opennre import to_row
-from textattack_re.formats.textfile import TextFile
+from textattack_re.formats.source import Options, Source
 
-_FILE_ENDINGS = (".json", ".jsonl", ".csv", ".tsv", ".txt", ".gz")
 _WARNINGS = 10
 
 
@@ -40,97 +35,112 @@ class Census:
     invalid: list[str]
     labels: list[str]
     hash: str
+    left_out: Mapping[str, int] = field(default_factory=dict)  # by label, the annotated relations with no example
 
 
 class Dataset:
-    """Examples from a file, a Hugging Face data set (object, folder or name), a pandas frame or a list.
+    """Examples from a file, a brat folder, a Hugging Face data set (object, folder or name), a pandas frame or a list.
 
     The format is detected unless `format` names it. A bad row raises `InputError`, or with `skip_invalid` is left out.
+    An annotated corpus gives one example for each pair. `negatives` ("all", "none" or a number for each related pair,
+    drawn by `random_seed`) chooses its unrelated pairs, and `context` ("sentences" or "document") their text.
     """
 
+    @checked
     def __init__(
         self,
         source: Any,
         *,
-        format: str | None = None,
-        text_column: str | None = None,
-        pair_column: str | None = None,
-        label_column: str | None = None,
+        format: Any = None,
+        text_column: str | int | None = None,
+        pair_column: str | int | None = None,
+        label_column: str | int | None = None,
+        head_column: str | None = None,
+        tail_column: str | None = None,
+        markers: Sequence[str] | None = None,
         split: str | None = None,
+        encoding: str | None = None,
+        negatives: str | Natural | None = None,
+        context: str | None = None,
+        random_seed: int | None = None,
         skip_invalid: bool = False,
     ) -> None:
-        if format is not None and format not in FORMATS:
-            raise unknown("format", format, FORMATS)
-        columns = Columns(text_column, pair_column, label_column)
-        self.name = str(source) if isinstance(source, str | os.PathLike) else "the data"
-        self._container: Container
-        if isinstance(source, str | os.PathLike) and _names_a_file(source):
-            reject_unused("with a single file", split=split)
-            self._container = detect_container(TextFile(source), format, columns)
-        else:
-            self._container = InMemory(source, split)
-        self.format, self._schema = detect_schema(self._container, self.name, format, columns)
+        columns = [None if name is None else str(name) for name in (text_column, pair_column, label_column)]
+        options = Options(
+            text_column=columns[0],
+            pair_column=columns[1],
+            label_column=columns[2],
+            head_column=head_column,
+            tail_column=tail_column,
+            markers=None if markers is None else tuple(markers),
+            split=split,
+            encoding=encoding,
+            negatives=negatives,
+            context=context,
+            random_seed=random_seed,
+        )
+        named = None if format is None else as_format(format)
+        opened = Source(source, options, is_format_named=named is not None)
+        kind = named or detect(opened)
+        self._reader = kind.open(opened)
+        if unused := [flag(k) for k, value in options._asdict().items() if value is not None and k not in kind.options]:
+            raise InputError(f"{', '.join(unused)} cannot be used with data in the format {kind.name}")
+        self.name, self.format = opened.name, kind.name
         self._skip_invalid = skip_invalid
 
     def __iter__(self) -> Iterator[Example]:
         return (entry for entry in entries(self, labelled=False) if isinstance(entry, Example))
 
     def write(self, path: PathLike, examples: Iterable[Example]) -> None:
-        """Write examples that came from this data set, edited or not, in its format."""
-        write_rows(self, path, (row_for(self, example) for example in examples))
-
-
-def _names_a_file(source: PathLike) -> bool:
-    path = Path(source)
-    could_be_on_hub = isinstance(source, str) and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?(:[\w.-]+)?", source)
-    if path.exists():
-        return not path.is_dir()
-    return not could_be_on_hub or path.suffix.lower() in _FILE_ENDINGS
+        """Write examples that came from this data set, edited or not, in its format. A document is written whole."""
+        self._reader.write(self._reader.format.check_output(path, [self.name], overwrite=True), examples)
 
 
 def as_dataset(data: Any) -> Dataset:
     return data if isinstance(data, Dataset) else Dataset(data)
 
 
-def _read(data: Dataset, labelled: bool) -> Iterator[tuple[str, Example | ExampleError]]:
-    for line, fields in data._container.rows():
-        place = f"{data.name}, {data._container.unit} {line}"
-        try:
-            if isinstance(fields, ExampleError):
-                raise fields
-            example = data._schema.read(fields)
-            if labelled and example.label is None:
-                raise ExampleError("the label is missing; if its column has an unusual name, pass --label-column")
-        except ExampleError as error:
-            yield place, error
-        else:
-            yield place, example
+def reader_of(data: Dataset) -> Reader:
+    return data._reader
+
+
+def _read(data: Dataset, labelled: bool) -> Entries:
+    for place, entry in data._reader.entries():
+        if labelled and isinstance(entry, Example) and entry.label is None:
+            entry = ExampleError("the label is missing; if its column has an unusual name, pass --label-column")
+        yield f"{data.name}, {place}", entry
 
 
 def entries(
     data: Dataset, labels: Sequence[str] | None = None, limit: int | None = None, labelled: bool = True
 ) -> Iterator[Example | BadRow]:
-    """One entry for each of the first `limit` rows. With `labels`, a row with any other label is a bad row."""
+    """The first `limit` examples and bad rows. With `labels`, an example with any other label is a bad row."""
     known = None if labels is None else set(labels)
     for place, entry in islice(_read(data, labelled), limit):
-        if isinstance(entry, Example) and (known is None or entry.label in known):
+        if isinstance(entry, ExampleError):
+            cause = str(entry)
+        elif known is not None and (strange := [x for x in entry.labels or [None] if x not in known]):
+            cause = f"the model has no label {strange[0]!r}"
+            if not data._skip_invalid:
+                cause += _label_differences(data, known)
+        else:
             yield entry
             continue
-        cause = f"the model has no label {entry.label!r}" if isinstance(entry, Example) else str(entry)
-        if data._skip_invalid:
-            yield BadRow(f"{place}: {cause}")
-        else:
-            differences = _label_differences(data, known) if known and isinstance(entry, Example) else ""
-            raise InputError(f"{place}: {cause}{differences} (--skip-invalid leaves such rows out)")
+        if not data._skip_invalid:
+            raise InputError(f"{place}: {cause} (--skip-invalid leaves such rows out)")
+        yield BadRow(f"{place}: {cause}")
 
 
 def _label_differences(data: Dataset, known: set[str]) -> str:
-    found = {str(entry.label) for _, entry in _read(data, True) if isinstance(entry, Example)}
+    found = {label for _, entry in _read(data, True) if isinstance(entry, Example) for label in entry.labels}
 
     def listed(names: set[str]) -> str:
         return ", ".join(sorted(names)[:20]) + (f" and {len(names) - 20} more" if len(names) > 20 else "") or "none"
 
-    return f". Only in the data: {listed(found - known)}. Only in the model: {listed(known - found)}"
+    differences = f". Only in the data: {listed(found - known)}. Only in the model: {listed(known - found)}"
+    if NO_RELATION in found - known and "negatives" in data._reader.format.options:
+        return f"{differences}. With --negatives none no unrelated pairs are added"
+    return differences
 
 
 def census(
@@ -141,14 +151,14 @@ def census(
     visit: Callable[[Example], None] = lambda example: None,
 ) -> Census:
     """Read everything once, so that a bad row stops a job before its long work starts."""
-    count, invalid, found, digest = 0, [], set(), hashlib.sha256()
+    count, invalid, found, digest = 0, [], set[str](), hashlib.sha256()
     for entry in entries(data, labels, limit, labelled):
         count += 1
         if isinstance(entry, BadRow):
             invalid.append(entry.message)
             digest.update(b"invalid")
         else:
-            found.add(entry.label)
+            found.update(entry.labels)
             visit(entry)
             digest.update(json.dumps(to_row(entry)).encode())
     if count == len(invalid):
@@ -157,18 +167,5 @@ def census(
         log.warning("skipped %s", message)
     if len(invalid) > _WARNINGS:
         log.warning("skipped %d more rows", len(invalid) - _WARNINGS)
-    return Census(count, invalid, sorted(filter(None, found)), digest.hexdigest())
-
-
-def row_for(data: Dataset, example: Example) -> dict[str, Any]:
-    """The row that an example was read from, with its edits."""
-    if example.row is None:
-        raise InputError(f"this example was not read from {data.name}, so it has no row in that format")
-    fields = example.row.fields
-    before = data._schema.read(fields)
-    return dict(fields) if before == example else {**fields, **data._schema.changes(fields, before, example)}
-
-
-def write_rows(data: Dataset, path: PathLike, rows: Iterable[Fields], added: Sequence[str] = ()) -> None:
-    check_output_file(path, inputs=[data.name], overwrite=True)
-    data._container.write(path, rows, added)
+    is_whole = limit is None or count < limit
+    return Census(count, invalid, sorted(found), digest.hexdigest(), data._reader.left_out() if is_whole else {})

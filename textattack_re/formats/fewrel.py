@@ -5,10 +5,24 @@ from typing import Any
 from textattack_re.core.errors import ExampleError
 from textattack_re.core.example import Entity, Example
 from textattack_re.formats.container import Fields
+from textattack_re.formats.format import register_format
+from textattack_re.formats.rows import RowFormat
 from textattack_re.formats.schema import Schema, attach, read_label, read_offset, read_tokens, required, token_key
+from textattack_re.formats.source import Source
 
 
-class FewRel(Schema):
+@register_format("fewrel")
+class FewRel(RowFormat):
+    """FewRel JSON: one object from relation to examples"""
+
+    def fits(self, fields: Fields) -> bool:
+        return isinstance(fields.get("h"), list)
+
+    def schema(self, source: Source) -> Schema:
+        return _Rows()
+
+
+class _Rows(Schema):
     """The first mention is the entity; the others are protected with it."""
 
     def read(self, fields: Fields) -> Example:

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import IO, Any
 
 from textattack_re.core.errors import ExampleError, InputError
-from textattack_re.formats.container import Container, Fields, Rows
+from textattack_re.formats.container import Fields, Rows, TextContainer
 from textattack_re.formats.textfile import MAX_LINE, TextFile
 
 MAX_NESTING = 100
@@ -30,9 +30,9 @@ def _as_row(value: Any, source: str) -> Fields | ExampleError:
     return value
 
 
-class _Json(Container):
+class _Json(TextContainer):
     def _encode(self, value: Any) -> str:
-        return json.dumps(value, ensure_ascii=self.file.head.isascii())
+        return json.dumps(value, ensure_ascii=self.style.is_ascii)
 
     def _dump_array(self, stream: IO[str], rows: Iterable[Fields]) -> None:
         stream.write("[")
@@ -53,7 +53,7 @@ class JsonLines(_Json):
                     yield number, ExampleError(_TOO_DEEP)
 
     def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None:
-        stream.writelines(self._encode(row) + self.file.newline for row in rows)
+        stream.writelines(self._encode(row) + self.style.newline for row in rows)
 
 
 class JsonArray(_Json):
@@ -94,6 +94,15 @@ class FewRelJson(_Json):
                 stream.write(", " * bool(count) + self._encode(relation) + ": ")
                 self._dump_array(stream, (json.loads(body) for _, body in group))
             stream.write("}")
+
+
+def json_container(file: TextFile) -> TextContainer | None:
+    head = file.head.lstrip()
+    if re.match(r"\[\s*[{\[\]]", head):
+        return JsonArray(file)
+    if re.match(r'\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\[\s*\{\s*"(?:tokens?|h|t)"\s*:\s*\[', head):
+        return FewRelJson(file)
+    return JsonLines(file) if head[0] == "{" or re.search(r'\n\{\s*"', head[:20_000]) else None
 
 
 class _Scanner:

@@ -4,13 +4,13 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from textattack_re.core.errors import ExampleError, InputError, first_line, reject_unused
 from textattack_re.core.example import Example
 from textattack_re.core.files import PathLike
 from textattack_re.formats.container import Container, Fields, Rows
-from textattack_re.formats.opennre import to_row
+from textattack_re.formats.stored import to_row
 from textattack_re.formats.textfile import create
 
 
@@ -54,12 +54,9 @@ class InMemory(Container):
             row[column] = names[row[column]] if row[column] in range(len(names)) else None
         return row
 
-    def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None:
-        stream.writelines(json.dumps(row) + "\n" for row in rows)
-
     def write(self, path: PathLike, rows: Iterable[Fields], added: Sequence[str] = ()) -> None:
         with create(path) as stream:
-            self.dump(stream, rows, added)
+            stream.writelines(json.dumps(row) + "\n" for row in rows)
 
 
 def _load_hugging_face(name: str) -> Any:

@@ -1,109 +1,49 @@
-"""OpenNRE's rows, with tokens or with text and character offsets. Run folders store every example in this form."""
+"""OpenNRE's rows, with tokens or with text and character offsets."""
 
-import unicodedata
-from dataclasses import replace
 from typing import Any
 
 from textattack_re.core.errors import ExampleError
-from textattack_re.core.example import Entity, Example
+from textattack_re.core.example import Example
 from textattack_re.formats.container import Fields
-from textattack_re.formats.schema import Schema, attach, read_label, read_offset, read_tokens, required, token_key
-from textattack_re.formats.tokenize import from_text
+from textattack_re.formats.format import register_format
+from textattack_re.formats.rows import RowFormat
+from textattack_re.formats.schema import Schema, token_key
+from textattack_re.formats.source import Source
+from textattack_re.formats.stored import from_row as from_row
+from textattack_re.formats.stored import our_fields, read_row, renamed
+from textattack_re.formats.stored import to_row as to_row
 
-# The last four are ours: spacing, pairs, further mentions and further true labels.
-_FIELDS = ("token", "tokens", "text", "h", "t", "relation", "gaps", "pair_start", "mention_spans", "other_relations")
+
+@register_format("opennre")
+class OpenNre(RowFormat):
+    """OpenNRE JSON Lines, with tokens or with text and character offsets"""
+
+    rank = 21
+
+    def fits(self, fields: Fields) -> bool:
+        return isinstance(fields.get("h") or fields.get("t"), dict) or isinstance(fields.get("token"), list)
+
+    def schema(self, source: Source) -> Schema:
+        return _Rows()
 
 
-class OpenNre(Schema):
+class _Rows(Schema):
     def read(self, fields: Fields) -> Example:
         if not fields.get(token_key(fields)) and "text" in fields:
-            return _read(fields, by_characters=True)
+            return read_row(fields, by_characters=True)
         try:
-            return _read(fields, by_characters=False)
+            return read_row(fields, by_characters=False)
         except ExampleError:
             if "text" not in fields:
                 raise
-            return _read(fields, by_characters=True)
+            return read_row(fields, by_characters=True)
 
     def changes(self, fields: Fields, before: Example, after: Example) -> Fields:
         by_characters = before.gaps is not None and "gaps" not in fields
         spans = after.character_spans() if by_characters else [entity[:2] for entity in after.entities]
         changed: dict[str, Any] = {}
         for key, old, new, span in zip("ht", before.entities, after.entities, spans, strict=False):
-            entity = fields[key] if before.surface(old) == after.surface(new) else _renamed(fields[key], after, new)
+            entity = fields[key] if before.surface(old) == after.surface(new) else renamed(fields[key], after, new)
             changed[key] = {**entity, "pos": list(span)}
-        optional = {token_key(fields): list(after.tokens), "text": after.text, **_our_fields(after)}
+        optional = {token_key(fields): list(after.tokens), "text": after.text, **our_fields(after)}
         return changed | {key: value for key, value in optional.items() if key in fields}
-
-
-def _read(fields: Fields, by_characters: bool) -> Example:
-    label = read_label(fields.get("relation", fields.get("label")))
-    plain = fields.get("h", {}) is None and fields.get("t", {}) is None and "gaps" in fields
-    entities = [] if plain else [required(fields, key, dict, "an object with 'pos'") for key in "ht"]
-    spans = [_read_span(required(entity, "pos", list, "[start, end]")) for entity in entities]
-    if by_characters:
-        example = from_text(required(fields, "text", str, "a string"), spans, label)
-        spans = [entity[:2] for entity in example.entities]
-    else:
-        example = Example(
-            read_tokens(fields),
-            label=label,
-            gaps=tuple(map(str, required(fields, "gaps", list, "a list"))) if fields.get("gaps") else None,
-            pair_start=read_offset(fields["pair_start"]) if fields.get("pair_start") is not None else None,
-            other_labels=tuple(map(str, fields.get("other_relations") or ())),
-            mentions=tuple(Entity(*_read_span(span)) for span in fields.get("mention_spans") or ()),
-        )
-    if entities:
-        head, tail = (Entity(*span, read_label(e.get("type"))) for span, e in zip(spans, entities, strict=True))
-        example = replace(example, head=head, tail=tail)
-    example = attach(example, fields, _FIELDS, *(entities or [{}, {}]))
-    for entity, span in zip(entities, example.entities, strict=True):
-        if entity.get("name") and not _same_name(entity["name"], example.surface(span)):
-            raise ExampleError(
-                f"the name {entity['name']!r} contradicts its span {entity['pos']}, which is {example.surface(span)!r}"
-            )
-    return example
-
-
-def _read_span(span: Any) -> tuple[int, int]:
-    if not isinstance(span, list) or len(span) != 2:
-        raise ExampleError(f"a span must be [start, end], not {span!r:.60}")
-    return read_offset(span[0]), read_offset(span[1])
-
-
-def _same_name(name: object, surface: str) -> bool:
-    """Data sets lower-case and re-space their names, so only letters and digits are compared."""
-    first, second = (unicodedata.normalize("NFKD", str(text).casefold()) for text in (name, surface))
-    return [*filter(str.isalnum, first)] == [*filter(str.isalnum, second)]
-
-
-def _renamed(entity: Fields, example: Example, span: Entity) -> Fields:
-    """Another entity has taken the span, so the old id no longer applies."""
-    return {**entity, **{key: new for key, new in (("name", example.surface(span)), ("id", "")) if key in entity}}
-
-
-def _our_fields(example: Example) -> dict[str, Any]:
-    fields = {
-        "gaps": list(example.spacing if example.gaps or not example.entities else ()),
-        "pair_start": example.pair_start,
-        "mention_spans": [list(mention[:2]) for mention in example.mentions],
-        "other_relations": list(example.other_labels),
-    }
-    return {key: value for key, value in fields.items() if value}
-
-
-def to_row(example: Example) -> dict[str, Any]:
-    """Any example as an OpenNRE row with tokens, followed by the other fields that it came with."""
-    row: dict[str, Any] = {"token": list(example.tokens), "h": None, "t": None, "relation": example.label}
-    known = example.row.entities if example.row else ({}, {})
-    for key, span, entity in zip("ht", example.entities, known, strict=False):
-        name = example.surface(span)
-        if not _same_name(entity.get("name", name), name):
-            entity = _renamed(entity, example, span)
-        row[key] = {"name": name, **entity, "pos": [span.start, span.end], **({"type": span.type} if span.type else {})}
-    other = example.row.other if example.row else {}
-    return row | _our_fields(example) | {key: value for key, value in other.items() if key not in _FIELDS}
-
-
-def from_row(row: Fields) -> Example:
-    return _read(row, by_characters=False)

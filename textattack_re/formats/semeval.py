@@ -5,12 +5,35 @@ from collections.abc import Iterable, Sequence
 from typing import IO
 
 from textattack_re.core.errors import ExampleError
-from textattack_re.formats.container import Container, Fields, Rows
+from textattack_re.formats.columns import Columns
+from textattack_re.formats.container import Container, Fields, Rows, TextContainer
+from textattack_re.formats.format import register_format
+from textattack_re.formats.rows import RowFormat
+from textattack_re.formats.schema import Schema
+from textattack_re.formats.source import Source
+from textattack_re.formats.text_rows import Marked
 
 SENTENCE = re.compile(r'\s*(\d+)\s+"(.*)"\s*$')
 
 
-class SemEvalText(Container):
+@register_format("semeval")
+class SemEval(RowFormat):
+    """SemEval-2010 Task 8's text format"""
+
+    rank = 10
+    options = ("encoding",)
+
+    def detect(self, source: Source) -> bool:
+        return "<e1>" in source.head and bool(SENTENCE.match(source.head.splitlines()[0]))
+
+    def container(self, source: Source) -> Container:
+        return SemEvalText(source.file)
+
+    def schema(self, source: Source) -> Schema:
+        return Marked(Columns("sentence", None, "relation"))
+
+
+class SemEvalText(TextContainer):
     def rows(self) -> Rows:
         start, block = 0, list[str]()
         for number, line in enumerate(self.file.lines(), 1):
@@ -29,7 +52,7 @@ class SemEvalText(Container):
             lines = [f'{row["id"]}\t"{row["sentence"]}"', row.get("relation")]
             if "comment" in row or notes:
                 lines.append(" ".join(["Comment:" + row.get("comment", ""), *notes]))
-            stream.write("".join(line + self.file.newline for line in lines if line) + self.file.newline)
+            stream.write("".join(line + self.style.newline for line in lines if line) + self.style.newline)
 
 
 def _parse(block: list[str]) -> Fields | ExampleError:

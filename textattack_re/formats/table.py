@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from textattack_re.core.errors import ExampleError, InputError
 from textattack_re.formats.columns import Columns
-from textattack_re.formats.container import Container, Fields, Rows
+from textattack_re.formats.container import Fields, Rows, TextContainer
 from textattack_re.formats.textfile import TextFile
 
 _TITLE_LINES = 50
@@ -16,7 +16,7 @@ _TITLE_LINES = 50
 _NEEDED_QUOTING = re.compile(r'""|(?:^|\t)"[^\t,"]*,[^\t"]*"(?:\t|\r?$)')
 
 
-class Table(Container):
+class Table(TextContainer):
     def __init__(self, file: TextFile, columns: Columns) -> None:
         super().__init__(file)
         self._title, self._delimiter, self._header = self._find_header(columns)
@@ -81,13 +81,13 @@ class Table(Container):
 
     def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None:
         added = [name for name in added if name not in self._keys]
-        writer = csv.writer(stream, delimiter=self._delimiter, lineterminator=self.file.newline)
+        writer = csv.writer(stream, delimiter=self._delimiter, lineterminator=self.style.newline)
 
         def write(cells: list[str]) -> None:
             if self._quoted:
                 writer.writerow(cells)
             else:
-                stream.write(self._delimiter.join(cells) + self.file.newline)
+                stream.write(self._delimiter.join(cells) + self.style.newline)
 
         stream.writelines(self._title)
         write([*self._header, *added])

@@ -4,13 +4,27 @@ from typing import Any
 
 from textattack_re.core.example import Entity, Example, align
 from textattack_re.formats.container import Fields
+from textattack_re.formats.format import register_format
+from textattack_re.formats.rows import RowFormat
 from textattack_re.formats.schema import Schema, attach, read_label, read_offset, read_tokens, required, token_key
+from textattack_re.formats.source import Source
 
 _ROLES = ("subj", "obj")
 _USED = ("relation", *(f"{role}_{part}" for role in _ROLES for part in ("start", "end", "type")))
 
 
-class Tacred(Schema):
+@register_format("tacred")
+class Tacred(RowFormat):
+    """TACRED JSON, as an array or as lines"""
+
+    def fits(self, fields: Fields) -> bool:
+        return "subj_start" in fields and ("token" in fields or "tokens" in fields)
+
+    def schema(self, source: Source) -> Schema:
+        return _Rows()
+
+
+class _Rows(Schema):
     def read(self, fields: Fields) -> Example:
         def entity(role: str) -> Entity:
             start, end = (read_offset(required(fields, f"{role}_{edge}", object, "")) for edge in ("start", "end"))

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from textattack_re.core.errors import InputError
 from textattack_re.core.files import PathLike, atomic
@@ -17,17 +17,23 @@ MAX_LINE = 1_000_000  # characters in a line, a CSV cell or a JSON record
 _BLOCK = 1 << 16
 
 
+class TextStyle(NamedTuple):
+    encoding: str = "utf-8"
+    newline: str = "\n"
+    is_ascii: bool = False  # JSON then spells other letters as escapes
+
+
 class TextFile:
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, encoding: str | None = None) -> None:
         self.path = Path(path)
         if not self.path.is_file():
             raise InputError(f"{path}: " + ("not a regular file" if self.path.exists() else "no such file"))
         with self.path.open("rb") as stream:
             self._compressed = stream.read(2) == b"\x1f\x8b"
-        self.encoding = self._detect_encoding()
+        self.encoding = encoding or self._detect_encoding()
         with self.open() as stream:
             self.head: str = stream.read(4 * _BLOCK)
-        self.newline = "\r\n" if "\r\n" in self.head else "\n"
+        self.style = TextStyle(self.encoding, "\r\n" if "\r\n" in self.head else "\n", self.head.isascii())
 
     @contextmanager
     def _bytes(self) -> Iterator[Any]:

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 
 from textattack_re.core.errors import ExampleError
 from textattack_re.core.example import MAX_TOKENS, PAIR_BREAK, Entity, Example
@@ -23,6 +23,12 @@ _TOKEN = re.compile(
 )
 
 
+def token_spans(text: str, breaks: Iterable[int] = ()) -> Iterator[tuple[int, int]]:
+    for left, right in pairwise(sorted({0, len(text), *breaks})):
+        for match in _TOKEN.finditer(text, left, right):
+            yield match.span()
+
+
 def from_text(
     text: str, spans: Sequence[tuple[int, int]] = (), label: str | None = None, breaks: Iterable[int] = ()
 ) -> Example:
@@ -30,14 +36,10 @@ def from_text(
     for start, end in spans:
         if not 0 <= start < end <= len(text):
             raise ExampleError(f"the span [{start}, {end}) is empty or out of range for {len(text)} characters")
-    starts: list[int] = []
-    ends: list[int] = []
-    for left, right in pairwise(sorted({0, len(text), *breaks, *(edge for span in spans for edge in span)})):
-        for match in _TOKEN.finditer(text, left, right):
-            starts.append(match.start())
-            ends.append(match.end())
-            if len(starts) > MAX_TOKENS:
-                raise ExampleError(f"more than {MAX_TOKENS:,} tokens")
+    found = list(islice(token_spans(text, [*breaks, *(edge for span in spans for edge in span)]), MAX_TOKENS + 1))
+    if len(found) > MAX_TOKENS:
+        raise ExampleError(f"more than {MAX_TOKENS:,} tokens")
+    starts, ends = [start for start, _ in found], [end for _, end in found]
     head, tail = [Entity(bisect_left(starts, start), bisect_right(ends, end)) for start, end in spans] or (None, None)
     tokens = tuple(text[start:end] for start, end in zip(starts, ends, strict=True))
     gaps = tuple(text[start:end] for start, end in zip([0, *ends], [*starts, len(text)], strict=True))

@@ -5,7 +5,7 @@ from typing import Any
 
 from textattack_re.cli.flags.common import given
 
-DATA = ("format", "text_column", "pair_column", "label_column", "split", "skip_invalid")
+DATA = ("format", "text_column", "pair_column", "label_column", "split", "negatives", "context", "skip_invalid")
 
 
 def add_data(parser: ArgumentParser) -> None:
@@ -18,10 +18,19 @@ def add_data(parser: ArgumentParser) -> None:
     add("--pair-column", metavar="NAME", help="the one with a pair's second text")
     add("--label-column", metavar="NAME", help="the one with the label")
     add("--split", help="the split of a Hugging Face data set")
+    add("--negatives", metavar="{all,none,N}", help="a corpus's unrelated pairs (default: those within a sentence)")
+    add("--context", help="a corpus's text: sentences (default) or document")
     add("--skip-invalid", action="store_true", help="record bad rows and go on")
 
 
 def open_data(flags: Namespace, source: str | None = None, **overrides: Any) -> Any:
     from textattack_re.formats.dataset import Dataset
 
-    return Dataset(source or flags.data, **given(flags, *DATA) | overrides)
+    options = given(flags, *DATA) | overrides
+    if draws_negatives(flags):
+        options["random_seed"] = getattr(flags, "random_seed", None)
+    return Dataset(source or flags.data, **options)
+
+
+def draws_negatives(flags: Namespace) -> bool:
+    return (flags.negatives or "").isdecimal() and int(flags.negatives) > 0

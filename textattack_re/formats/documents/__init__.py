@@ -1,0 +1,1 @@
+"""Annotated documents: their pairs as examples, and edits put back into them."""
