@@ -7,6 +7,7 @@ import pytest
 import textattack_re as tre
 from tests import toys
 from tests.formats.test_formats import FILES
+from tests.training.reshaping import RESHAPING
 from textattack_re.formats.opennre import to_row
 
 
@@ -66,3 +67,10 @@ def test_no_input_is_overwritten_and_no_half_file_is_left(toy_data, tmp_path, mo
     with pytest.raises(ZeroDivisionError):
         tre.augment(toy_data, tmp_path / "out", "jiang-nv")
     assert list(tmp_path.iterdir()) == [toy_data] and toy_data.read_bytes() == before
+
+
+def test_a_users_recipe_inserts_deletes_and_replaces_several_words(tmp_path):
+    rows = [("<e1>Ann</e1> met the <e2>the Mayor</e2> in town.", "met")]
+    tre.augment(rows, tmp_path / "out", RESHAPING, pct_words_to_swap=1, transformations_per_example=1)
+    (made,) = tre.Dataset(tmp_path / "out")
+    assert made.text == "Reportedly, Ann met the Mayor somewhere inside town." and names(made) == ["Ann", "the Mayor"]

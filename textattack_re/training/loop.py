@@ -1,50 +1,60 @@
 """The training loop: one epoch at a time, with state that can be saved between epochs."""
 
+import json
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from statistics import fmean
+from typing import Any, NamedTuple
 
 import torch
-from torch.nn.functional import cross_entropy
 
 from textattack_re.core.example import Example
-
-if TYPE_CHECKING:
-    from textattack_re.victims.bert import Bert
-    from textattack_re.victims.pcnn import Pcnn
+from textattack_re.core.progress import track
+from textattack_re.training.objective import Objective, Trainable
 
 _SORTED_BATCHES = 8  # batches whose examples are sorted by length together, to save padding
 _WARM_UP = 0.1
-_LOGIT_PAIRING = 1.0  # more trades clean accuracy for robustness
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """Forms of one training example. The model learns the first, and the one of the others that it finds hardest."""
-
-    example: Example
-    variants: Sequence[Example] = ()
+class Schedule(NamedTuple):
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    seed: int
+    hardening: bool = False  # against an adversary, for which a network may decay its weights faster
 
 
 class Trainer:
     def __init__(
-        self, network: "Bert | Pcnn", examples: int, epochs: int, batch_size: int, learning_rate: float, hardening: bool
+        self, network: Trainable, examples: Sequence[Example], objectives: Sequence[Objective], schedule: Schedule
     ) -> None:
-        """`hardening` presses harder against the variants, which costs more clean accuracy than clusters can spare."""
-        self.network, self._batch_size, self._hardening = network, batch_size, hardening
-        self._label_ids = {label: number for number, label in enumerate(network.labels)}
-        epoch_steps = math.ceil(examples / batch_size)
-        self._optimizer = torch.optim.AdamW(network.parameter_groups(learning_rate, epoch_steps, hardening), fused=True)
-        steps = epochs * epoch_steps
-        self._schedule = torch.optim.lr_scheduler.LambdaLR(
+        self._network, self._examples, self._objectives, self._schedule = network, examples, objectives, schedule
+        self.epochs_done = 0
+        epoch_steps = math.ceil(len(examples) / schedule.batch_size)
+        groups = network.parameter_groups(schedule.learning_rate, epoch_steps, schedule.hardening)
+        self._optimizer = torch.optim.AdamW(groups, fused=True)
+        steps = schedule.epochs * epoch_steps
+        self._rates = torch.optim.lr_scheduler.LambdaLR(
             self._optimizer,
             lambda step: min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps)),
         )
 
-    def batches(self, examples: Sequence[Example], rng: random.Random) -> list[list[int]]:
-        order, size = rng.sample(range(len(examples)), len(examples)), self._batch_size
+    def run_epoch(self) -> float:
+        """The mean loss. Each epoch is seeded apart, so a resumed training ends as an unbroken one does."""
+        for objective in self._objectives:
+            objective.start_epoch(self.epochs_done)
+        rng = random.Random(f"{self._schedule.seed} {self.epochs_done}")
+        torch.manual_seed(rng.getrandbits(32))
+        self._network.train()
+        losses = [self._step(batch, rng) for batch in track(self._batches(rng), f"epoch {self.epochs_done + 1}")]
+        self._network.eval()
+        self.epochs_done += 1
+        return fmean(losses)
+
+    def _batches(self, rng: random.Random) -> list[list[int]]:
+        examples, size = self._examples, self._schedule.batch_size
+        order = rng.sample(range(len(examples)), len(examples))
         batches = []
         for start in range(0, len(order), size * _SORTED_BATCHES):
             pool = sorted(order[start : start + size * _SORTED_BATCHES], key=lambda i: len(examples[i].tokens))
@@ -52,55 +62,26 @@ class Trainer:
         rng.shuffle(batches)
         return batches
 
-    def step(self, lessons: Sequence[Lesson]) -> float:
-        hardest = self._hardest(lessons)
-        self.network.train()
-        examples = [lesson.example for lesson in lessons]
-        if hardest:
-            loss = self._paired_loss(examples, hardest)
-        else:
-            loss = self._losses(self.network.logits(examples), examples).mean()
+    def _step(self, batch: Sequence[int], rng: random.Random) -> float:
+        loss = torch.stack([objective.loss(batch, rng) for objective in self._objectives]).sum()
         self._optimizer.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+        torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
         self._optimizer.step()
-        self._schedule.step()
-        self.network.eval()
+        self._rates.step()
         return loss.item()
 
-    def _paired_loss(self, examples: Sequence[Example], variants: Sequence[Example]) -> torch.Tensor:
-        """Once the training set is learned by heart its losses vanish, but the logits' difference still teaches."""
-        seed, logits = int(torch.randint(2**31, ())), []
-        for batch in (examples, variants):
-            if self._hardening:
-                torch.manual_seed(seed)  # one dropout mask for both, so that the difference is the edits' alone
-            logits.append(self.network.logits(batch))
-        difference = (logits[0] - logits[1]).var(dim=1).mean()
-        return self._losses(torch.cat(logits), [*examples, *variants]).mean() + _LOGIT_PAIRING * difference
-
-    def _losses(self, logits: torch.Tensor, examples: Sequence[Example]) -> torch.Tensor:
-        labels = torch.tensor([self._label_ids[str(example.label)] for example in examples], device=logits.device)
-        return cross_entropy(logits, labels, reduction="none")
-
-    def _hardest(self, lessons: Sequence[Lesson]) -> list[Example]:
-        if not any(lesson.variants for lesson in lessons):
-            return []
-        contested = [variant for lesson in lessons if len(lesson.variants) > 1 for variant in lesson.variants]
-        with torch.no_grad():
-            losses = iter(self._losses(self.network.logits(contested), contested).tolist() if contested else [])
-        return [
-            max(lesson.variants, key=lambda _: next(losses))
-            if len(lesson.variants) > 1
-            else (*lesson.variants, lesson.example)[0]
-            for lesson in lessons
-        ]
-
     def state(self) -> dict[str, Any]:
-        return {name: part.state_dict() for name, part in self._parts().items()}
+        of_objectives = {key: json.dumps(value) for each in self._objectives for key, value in each.state().items()}
+        parts = {name: part.state_dict() for name, part in self._parts().items()}
+        return {"epochs": self.epochs_done, "trainer": parts, **of_objectives}
 
     def restore(self, state: dict[str, Any]) -> None:
+        self.epochs_done = state["epochs"]
         for name, part in self._parts().items():
-            part.load_state_dict(state[name])
+            part.load_state_dict(state["trainer"][name])
+        for objective in self._objectives:
+            objective.restore({key: json.loads(state[key]) for key in objective.state()})
 
     def _parts(self) -> dict[str, Any]:
-        return {"network": self.network, "optimizer": self._optimizer, "schedule": self._schedule}
+        return {"network": self._network, "optimizer": self._optimizer, "schedule": self._rates}
