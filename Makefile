@@ -1,6 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
-EXTRAS ?= dev,onnx,opennre,ray,syntax,use
+EXTRAS ?= dev,lora,onnx,opennre,ray,syntax,use
 BIN = $(VENV)/bin
 
 .PHONY: demo test lint install

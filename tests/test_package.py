@@ -13,20 +13,10 @@ from tests import toys
 from tests.toys import ROOT
 
 PACKAGE = ROOT / "textattack_re"
-# Each folder may import those before it. `runs` reaches `ta` only inside a function, for TextAttack's own recipes.
-LAYERS = ["data", "language", "defense", "victims", "search", "runs", "analysis", "ta", "cli"]
 
 
 def python(script, **options):
     return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True, **options).stdout
-
-
-def test_imports_go_one_way_and_only_ta_imports_textattack():
-    for layer, name in enumerate(LAYERS):
-        for path in (PACKAGE / name).glob("*.py"):
-            source = path.read_text()
-            assert not set(re.findall(r"^from textattack_re\.(\w+)", source, re.M)) & set(LAYERS[layer + 1 :]), path
-            assert name == "ta" or not re.search(r"^\s*(from|import) textattack\b", source, re.M), path
 
 
 def test_help_reading_encoding_and_a_plain_attack_need_neither_torch_nor_textattack(clusters, toy_data, tmp_path):
@@ -51,15 +41,14 @@ def test_help_reading_encoding_and_a_plain_attack_need_neither_torch_nor_textatt
     assert python(script).endswith("set()\n")
 
 
-def test_importing_writes_nothing_and_changes_no_global_state(tmp_path):
+def test_importing_every_public_name_writes_nothing_and_changes_no_global_state(tmp_path):
     state = "(dict(os.environ), sys.path[:], random.getstate(), logging.root.level, logging.root.handlers[:])"
-    script = f"import logging, os, random, sys; before = {state}; import textattack_re; print(before == {state})"
-    assert python(script, env=os.environ | {"HOME": str(tmp_path)}) == "True\n"
+    script = (
+        f"import logging, os, random, socket, sys; socket.socket.connect = None; before = {state}\n"
+        f"from textattack_re import *; print(before == {state}, 'textattack' in sys.modules)"
+    )
+    assert python(script, env=os.environ | {"HOME": str(tmp_path)}) == "True False\n"
     assert not list(tmp_path.iterdir())
-
-
-def test_every_public_name_exists():
-    assert all(getattr(tre, name) for name in tre.__all__)
 
 
 def test_the_wheel_holds_every_data_file(tmp_path):

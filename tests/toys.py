@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 import time
 import zlib
 from dataclasses import replace
@@ -94,6 +96,10 @@ def agreeing(examples, victim=model):
 
 def held_out(count=12):
     return agreeing(list(Dataset(TEST))[:count])
+
+
+def run_command(*arguments):
+    subprocess.run([sys.executable, "-m", "textattack_re", *map(str, arguments)], check=True)
 
 
 def write_lines(path, rows):

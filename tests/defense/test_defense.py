@@ -2,7 +2,7 @@ import json
 import math
 from collections import Counter
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -136,12 +136,13 @@ def test_a_certificate_agrees_with_brute_force(clusters, example, recipes, defen
     (example,) = toys.agreeing([example], model)
     protected = ["firm", "expert", "hums", "of"][: 4 * ("typo" in recipes)][::3]
     sites = plan(recipes, protected_words=protected).sites(example)
-    if math.prod(len(site) + 1 for site in sites) > 12_000:
-        return
-    combinations = ([edit for edit in edits if edit] for edits in product(*([None, *site] for site in sites)))
-    texts = [example.apply(edits) for edits in combinations if not overlap(edits)]
+    most = 1 if math.prod(len(site) + 1 for site in sites) > 12_000 else len(sites) or 1
+    chosen = (edits for size in range(most + 1) for some in combinations(sites, size) for edits in product(*some))
+    texts = [example.apply(edits) for edits in chosen if not overlap(edits)]
     robust = bool((model(texts).argmax(axis=1) == model.labels.index(example.label)).all())
-    result = tre.certify(model, [example], recipes.split("+"), max_combinations=12_000, protected_words=protected)
+    result = tre.certify(
+        model, [example], recipes.split("+"), max_combinations=12_000, max_edits=most, protected_words=protected
+    )
     assert (result["certified"], result["broken"]) == (robust, not robust)
 
 
@@ -186,15 +187,15 @@ def test_over_the_cap_is_not_certified(tmp_path):
     assert (result["accuracy"], result["certified_accuracy"], result["over_cap"]) == (1, 0, 1)
 
 
-@pytest.mark.parametrize("threshold", [0.0, 1.1])
-def test_a_counter_example_is_marked_if_the_sentence_check_refuses_it(monkeypatch, threshold):
-    monkeypatch.setattr("textattack_re.edits.strict.MIN_SIMILARITY", threshold)
-    model = toys.Function(["a", "b"], lambda example: "ab"["purchased" in example.tokens])
-    (found,) = tre.certify(model, [sentence("⟦Acme⟧ bought ⟪Bolt⟫ last year.", "a")], "re-strict")["counter_examples"]
-    assert (found["perturbed"], found["refused_by_sentence_check"]) == (
-        "⟦Acme⟧ purchased ⟪Bolt⟫ last year.",
-        threshold > 1,
+@pytest.mark.parametrize("allows", [True, False])
+def test_behind_clusters_a_counter_example_stands_and_is_marked_if_a_constraint_refuses_it(allows):
+    victim = toys.Function(["a", "b"], lambda example: "ab"["purchased" in example.tokens])
+    model = tre.load_model(victim, clusters=tre.Clusters([], [], False, {}))
+    recipe = tre.Recipe(
+        lambda _: [tre.Edit(1, 2, ("purchased",))], constraints=[lambda _, texts: [allows] * len(texts)]
     )
+    (found,) = tre.certify(model, [sentence("⟦Acme⟧ bought ⟪Bolt⟫", "a")], recipe)["counter_examples"]
+    assert (found["perturbed"], found["refused_by_sentence_check"]) == ("⟦Acme⟧ purchased ⟪Bolt⟫", not allows)
 
 
 def test_a_defended_model_cannot_be_served_without_its_clusters(clusters, tmp_path):

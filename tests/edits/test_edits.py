@@ -5,8 +5,9 @@ from rapidfuzz.distance import OSA
 
 from tests.strategies import examples
 from tests.toys import TEST, TRAIN, plan, sentence
-from textattack_re import Dataset, Entity, Example, InputError, substitutes
+from textattack_re import Dataset, Edit, Entity, Example, InputError, substitutes
 from textattack_re.edits.names import EntityNames
+from textattack_re.edits.similarity import Similarity
 from textattack_re.edits.synonyms import candidates
 from textattack_re.edits.typos import typos
 from textattack_re.formats.markers import mark
@@ -45,6 +46,26 @@ def test_articles_and_case_follow_the_new_word():
     assert "⟦Ann⟧ took an hour in ⟪B⟫" in variants("⟦Ann⟧ took a minute in ⟪B⟫")
     assert "A specialist saw ⟦A⟧ in ⟪B⟫" in variants("An expert saw ⟦A⟧ in ⟪B⟫")
     assert "Specialists saw ⟦A⟧ in ⟪B⟫" in variants("Experts saw ⟦A⟧ in ⟪B⟫")
+
+
+@pytest.mark.parametrize("case", [str.upper, str.title])
+def test_capitals_and_headline_case_get_the_same_candidates(case):
+    text = "⟦Acme⟧ sold a car and an engine to the firm in ⟪Leeds⟫ and London"
+    found = variants(case(text))
+    assert list(map(str.lower, found)) == list(map(str.lower, variants(text)))
+    assert case(text.replace("a car", "an automobile")) in found
+
+
+def test_an_abbreviation_keeps_its_capitals_and_gets_the_article_of_its_sound():
+    assert "⟦Ann⟧ drove an SUV to ⟪Rome⟫" in variants("⟦Ann⟧ drove a car to ⟪Rome⟫")
+    assert "⟦Ann⟧ drove the SUVs to ⟪Rome⟫" in variants("⟦Ann⟧ drove the cars to ⟪Rome⟫")
+
+
+def test_similarity_looks_at_edits_late_in_a_long_text():
+    original = sentence("⟦Ann⟧ left ⟪Rome⟫ " + "and the firm sold an old engine there . " * 55)
+    garbled = original.with_tokens([*original.tokens[:250], *["banana"] * (len(original.tokens) - 250)])
+    reworded = original.with_tokens([*original.tokens[:-3], "motor", *original.tokens[-2:]])
+    assert Similarity()(original, [garbled, reworded]) == [False, True]
 
 
 def test_an_article_inside_an_entity_drops_the_candidates_that_would_change_it():
@@ -88,7 +109,9 @@ def test_no_obscenity_or_slur_is_offered(recipe, text):
 
 @given(examples(), st.sampled_from(["jiang-nvjr", "re-fast", "re-typo"]), st.randoms(use_true_random=False))
 def test_no_edit_ever_changes_an_entity_or_anything_outside_itself(example, recipe, rng):
+    example = example.apply([Edit(len(example.tokens), len(example.tokens), ("and", "the", "teacher"))])
     edits = [rng.choice(site) for site in plan(recipe).sites(example)]
+    assert edits
     edited, touched = example.apply(edits), {i for edit in edits for i in range(edit.start, edit.end)}
     assert list(map(edited.surface, edited.entities)) == list(map(example.surface, example.entities))
     assert all(

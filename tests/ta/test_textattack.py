@@ -1,5 +1,6 @@
 import csv
 import os
+import pickle
 import random
 import re
 import subprocess
@@ -15,10 +16,12 @@ from tests import toys
 from tests.strategies import examples
 from tests.toys import ROOT, sentence
 from textattack_re import ta
+from textattack_re.core.recipe import RECIPES, Recipe
+from textattack_re.core.settings import Settings
+from textattack_re.engine.plan import draft_plan
 from textattack_re.formats.markers import mark
 from textattack_re.formats.opennre import from_row
 from textattack_re.ta.environment import no_nltk_download
-from textattack_re.ta.recipes import RECIPE_CLASSES
 from textattack_re.ta.text import example_of, to_attacked_text, to_example, to_input
 
 # isort: split
@@ -26,6 +29,7 @@ import textattack
 from textattack.constraints.overlap import MaxWordsPerturbed
 from textattack.shared import AttackedText
 
+RECIPE_CLASSES = {kind.name: kind for name in ta.__all__ if hasattr(kind := getattr(ta, name), "from_command_line")}
 AWKWARD = [
     tre.Example(
         ("St.", "Ives", "is", "n't", "a", "town", "in", "New York", "\n "), tre.Entity(0, 2, "LOC"), tre.Entity(7, 8)
@@ -103,10 +107,10 @@ def test_the_three_command_lines_agree_without_nltk_downloads(cli, toy_data, tmp
 def test_every_recipe_has_its_file():
     import runpy
 
-    for name, recipe in RECIPE_CLASSES.items():
-        assert (
-            runpy.run_path(str(ROOT / "recipes" / f"{name.replace('-', '_')}.py"))["attack"] == recipe.from_command_line
-        )
+    ours = [name for name, entry in RECIPES.ours().items() if isinstance(entry.build(), Recipe)]
+    assert set(toys.RELEASED) <= set(ours)
+    for name in ours:
+        assert runpy.run_path(str(ROOT / "recipes" / f"{name.replace('-', '_')}.py"))["attack"].__self__.name == name
 
 
 @given(examples())
@@ -201,9 +205,8 @@ def test_protection_also_stops_transformations_that_reach_beyond_their_word():
     ],
 )
 def test_textattacks_own_recipes_run_protected_and_repeatably(pcnn, glove, tmp_path, recipe):
-    from textattack_re.runs.catalogue import takes
-
-    options = {k: v for k, v in {"word_vectors": glove, "sentence_encoder": toys.MINILM}.items() if takes(recipe, k)}
+    takes = draft_plan(recipe, Settings()).accepts_option
+    options = {k: v for k, v in {"word_vectors": glove, "sentence_encoder": toys.MINILM}.items() if takes(k)}
     data, states = toys.agreeing(toys.held_out(3), pcnn), (random.getstate(), np.random.get_state()[1].tolist())
     runs = [
         tre.attack(pcnn, part, tmp_path / name, recipe, query_budget=80, **options)
@@ -257,3 +260,45 @@ def test_textattacks_augment_command_keeps_a_csv_whole(cli, tmp_path, recipe):
 
 def test_the_augmenter_returns_nothing_when_nothing_can_change():
     assert ta.RelationAugmenter("jiang-nv").augment("<e1>A</e1> of <e2>B</e2>") == []
+
+
+def test_a_built_in_with_a_goal_of_its_own_is_counted_by_ours(glove, tmp_path):
+    """Kuleshov's stops at a score of 0.7, which here is still the right label."""
+    labels = list("abcdef")
+    example = sentence("⟦Ann⟧ bought the big old house and a small green garden near ⟪Rome⟫", "a")
+    model = toys.Function(
+        labels, lambda e: [0.25, *[0.15] * 5] if e.tokens == example.tokens else [0.1, 0.5, *[0.1] * 4]
+    )
+    assert tre.attack(model, [example], tmp_path, "kuleshov", word_vectors=glove).summary["successes"] == 1
+
+
+def test_textattacks_trainer_takes_our_data_set(tiny_bert, tmp_path):
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    network = AutoModelForSequenceClassification.from_pretrained(tiny_bert)
+    before = network.classifier.weight.detach().clone()
+    tokenizer = AutoTokenizer.from_pretrained(tiny_bert, model_max_length=48)
+    wrapper = textattack.models.wrappers.HuggingFaceModelWrapper(network, tokenizer)
+    data = ta.RelationDataset(toys.held_out(6), toys.model.labels)
+    arguments = textattack.TrainingArgs(
+        num_epochs=1,
+        num_clean_epochs=0,
+        num_train_adv_examples=-1,
+        query_budget_train=20,
+        num_warmup_steps=0,
+        output_dir=str(tmp_path),
+    )
+    textattack.Trainer(wrapper, "classification", ta.JiangNV.build(wrapper), data, data, arguments).train()
+    assert not network.classifier.weight.equal(before)
+
+
+def test_a_parallel_attack_moves_our_model_and_does_not_send_the_data_with_each_example(pcnn, monkeypatch):
+    attack = pickle.loads(pickle.dumps(ta.REEntitySwap.build(ta.RelationModelWrapper(pcnn))))
+    data = ta.RelationDataset(toys.TRAIN, pcnn.labels)
+    queued = pickle.dumps(data[0])
+    assert len(queued) < 2000 and attack.attack(*pickle.loads(queued)).num_queries > 1
+    moved = []
+    monkeypatch.setattr(attack.goal_function.model.model, "to", moved.append)
+    monkeypatch.setattr(textattack.shared.utils, "device", "cuda:1")
+    attack.cuda_()
+    assert moved == ["cuda:1"]
