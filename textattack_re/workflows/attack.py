@@ -13,6 +13,7 @@ from textattack_re.engine import run_folder
 from textattack_re.engine.plan import Plan, RecipeLike, make_plan
 from textattack_re.engine.run_folder import Run
 from textattack_re.formats.dataset import as_dataset, census
+from textattack_re.measures.judge import JudgeLike, as_judge
 from textattack_re.victims.engines import EXACT, fastest_engine
 from textattack_re.victims.load import as_model
 from textattack_re.workflows.attack_runs import attack_job, run_attack
@@ -42,6 +43,7 @@ def attack(
     tagger: str | None = None,
     word_vectors: PathLike | None = None,
     sentence_encoder: str | None = None,
+    judge: bool | JudgeLike = False,
     engine: str = EXACT,
     workers: Count = 1,
     ray_address: str | None = None,
@@ -49,7 +51,8 @@ def attack(
     """Attack the first `num_examples` of `data`, or all, and write the run folder `out`.
 
     `model` is whatever `load_model` takes or returns, and `data` whatever `Dataset` takes or is. `recipe` is a name,
-    a `Recipe` or "file.py:name". The other arguments are the flags of `textattack-re attack`.
+    a `Recipe` or "file.py:name". `judge` rates each success: True for ours, or your own as `textattack_re.judge` takes
+    it. The other arguments are the flags of `textattack-re attack`.
     """
     settings = Settings(
         goal=goal,
@@ -68,6 +71,7 @@ def attack(
         sentence_encoder=sentence_encoder,
     )
     plan, dataset = make_plan(recipe, settings), as_dataset(data)
+    chosen_judge = None if judge is False else as_judge(None if judge is True else judge)
     folder = check_output_folder(out, marker=run_folder.MANIFEST)
     victim = as_model(model, dataset)
     found = census(dataset, victim.labels, num_examples)
@@ -78,4 +82,4 @@ def attack(
     if isinstance(plan, Plan):
         plan = plan.fitted(dataset)
     job = attack_job(victim, plan, engine, sample)
-    return run_attack(job, plan, dataset, found, folder, engine, workers, ray_address)
+    return run_attack(job, plan, dataset, found, folder, engine, workers, ray_address, chosen_judge)

@@ -8,6 +8,8 @@ from typing import Any
 from textattack_re.core.errors import InputError, log
 from textattack_re.core.example import Example
 from textattack_re.core.files import hash_files, write_json
+from textattack_re.core.progress import track
+from textattack_re.core.record import SUCCESS
 from textattack_re.core.search import as_search
 from textattack_re.engine import run_folder
 from textattack_re.engine.jobs import Job
@@ -16,7 +18,9 @@ from textattack_re.engine.run_folder import Run
 from textattack_re.engine.running import completed_run
 from textattack_re.engine.search_job import SearchJob
 from textattack_re.formats.dataset import Census, Dataset, census
+from textattack_re.measures.judge import Judge
 from textattack_re.measures.scores import Tally
+from textattack_re.measures.validity import judged, validity_summary
 from textattack_re.victims.engines import EXACT
 from textattack_re.victims.model import Model
 
@@ -44,9 +48,12 @@ def run_attack(
     engine: str = EXACT,
     workers: int = 1,
     ray_address: str | None = None,
+    judge: Judge | None = None,
 ) -> Run:
     run, identity = Run(out), {**_plan_identity(plan, data), "engine": engine}
     with completed_run(job, data, found, out, identity, plan.name, workers, ray_address) as manifest:
+        if judge:
+            _judge_records(run, judge, plan.keeps_meaning, manifest)
         summary = Tally(run.records(), job.model.labels, plan.goal.no_relation_label).attack_summary()
         summary["warnings"] += job.warnings()
         content = {
@@ -56,6 +63,8 @@ def run_attack(
             "data": data.name,
             "seed": plan.settings.random_seed,
             **summary,
+            **_validity(run, manifest),
+            "varies": job.model.varies,
             "keeps_meaning": plan.keeps_meaning,
             "enumerates": job.proves,
             "stand_ins": job.stand_ins,
@@ -66,6 +75,23 @@ def run_attack(
         }
         write_json(out / run_folder.SUMMARY, content)
     return run
+
+
+def _judge_records(run: Run, judge: Judge, keeps_meaning: bool, manifest: dict[str, Any]) -> None:
+    successes = [record for record in run.records() if record["status"] == SUCCESS]
+    rated = {
+        record["index"]: record for record in track(judged(successes, judge, keeps_meaning), "judging", len(successes))
+    }
+    run_folder.replace_records(run.folder, rated)
+    manifest["judge"] = judge.name
+    write_json(run.folder / run_folder.MANIFEST, manifest)
+
+
+def _validity(run: Run, manifest: dict[str, Any]) -> dict[str, Any]:
+    """Also when an earlier command did the judging, as long as no success has come since."""
+    if "judge" not in manifest or not all("valid" in each for each in run.records() if each["status"] == SUCCESS):
+        return {}
+    return {"judge": manifest["judge"], **validity_summary(run.records())}
 
 
 def _plan_identity(plan: Plan | BuiltInPlan, data: Dataset) -> dict[str, Any]:

@@ -1,0 +1,12 @@
+"""Looks for the most natural sentence that fools the model."""
+
+from textattack_re.core.recipe import Recipe, register_recipe
+
+
+@register_recipe("re-natural")
+def natural() -> Recipe:
+    """examples that read as English and keep their meaning"""
+    from textattack_re.edits.naturalness import Natural  # their word frequencies are slow to import
+    from textattack_re.edits.strict import Strict
+
+    return Recipe(Strict(in_context=False), "natural", [Natural()])
