@@ -2,7 +2,7 @@
 
 from common import ATTACK_COLUMNS, Bench, attack_cells, percent, show
 
-from textattack_re.reports.plots import success_plots
+from textattack_re.reports.plots import plot_queries
 from textattack_re.reports.study import load_results
 
 SHARED = ("pwws", "jiang-nvjr", "re-fast", "re-gradient", "re-hard-label", "re-strict")
@@ -32,7 +32,7 @@ def main():
         attacked = [record for record in runs["re-strict"].records() if record["status"] != "skipped"]
         editable = sum(record["reason"] != "nothing to change" for record in attacked) / len(attacked)
         print(f"re-strict has an edit for {percent(editable)} of the attacked sentences\n")
-        (bench.work / f"recipes-{name}.svg").write_text(success_plots(load_results(list(runs.values())))[name])
+        plot_queries(load_results(list(runs.values())), name, [bench.work / f"recipes-{name}.svg"])
 
 
 if __name__ == "__main__":

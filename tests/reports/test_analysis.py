@@ -12,8 +12,8 @@ import textattack_re as tre
 from tests import toys
 from textattack_re.formats.opennre import to_row
 from textattack_re.measures import text_metrics
-from textattack_re.reports import export, survey
-from textattack_re.reports.tables import Table
+from textattack_re.reports import export, latex, survey
+from textattack_re.reports.table import Table
 
 HOSTILE = "</script><img src=x onerror=\"document.title='ran'\">"
 
@@ -87,9 +87,9 @@ def test_the_page_filters_examples_and_keeps_text_as_text(study, page):
 
 
 def test_exported_tables_keep_text_as_text():
-    hostile = Table("k", "T", ["a"], [["=1+1"], ["a_b & \\x|<i>"]], "")
+    hostile = Table("k", "T", ["a"], [["=1+1"], ["a_b & \\x|<i>"]], names=1)
     assert "'=1+1" in export.to_csv(hostile)
-    assert r"a\_b \& \textbackslash{}x\textbar{}" in export.to_latex([hostile])
+    assert r"a\_b \& \textbackslash{}x\textbar{}" in latex.to_latex([hostile])
     assert r"\|\<i\>" in export.to_markdown([hostile], [])
 
 

@@ -1,9 +1,16 @@
-"""Prints a report's first table."""
+"""Prints the main figures of a report."""
 
-from typing import Any
+import csv
+from pathlib import Path
+
+from textattack_re.cli import show
+
+_COLUMNS = ("model", "attack", "accuracy", "success", "95% interval", "accuracy under attack", "queries")
 
 
-def show_report(page: Any) -> None:
-    """The report's first table, and where the rest is."""
-    print(page.with_suffix(".md").read_text(encoding="utf-8").split("\n## ")[1].partition("\n")[2].strip())
-    print(f"\nreport: {page}")
+def show_report(page: Path) -> None:
+    from textattack_re.reports.outputs import table_file
+
+    with table_file(page, "comparison").open(encoding="utf-8-sig", newline="") as stream:
+        show.table([[row[column] for column in _COLUMNS] for row in csv.DictReader(stream)], _COLUMNS)
+    show.lines([f"report: {page}"])

@@ -26,24 +26,23 @@ Checker = Callable[[str], Counter[str]]  # errors by rule
 
 
 @functools.lru_cache(1)
-def _language_model(name: str) -> tuple[Any, Any]:
+def _language_model(name: str, device: str | None) -> tuple[Any, Any]:
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
     from textattack_re.victims.network import pick_device
 
     try:
-        return AutoModelForCausalLM.from_pretrained(name).to(pick_device(None)).eval(), AutoTokenizer.from_pretrained(
-            name
-        )
+        model, tokenizer = AutoModelForCausalLM.from_pretrained(name), AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError) as error:
         raise InputError(f"the perplexity model {name} cannot be loaded: {first_line(error)}") from error
+    return model.to(pick_device(device)).eval(), tokenizer
 
 
-def perplexities(texts: Sequence[str], name: str = GPT2) -> list[float]:
+def perplexities(texts: Sequence[str], name: str = GPT2, device: str | None = None) -> list[float]:
     """Of each text after a start token, so that its first word counts too."""
     import torch
 
-    model, tokenizer = _language_model(name)
+    model, tokenizer = _language_model(name, device)
     start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
     limit = model.config.max_position_embeddings
     rows = [

@@ -1,4 +1,4 @@
-"""Tables as Markdown, LaTeX and CSV. In each, users' text stays text."""
+"""Tables as Markdown and CSV. In each, users' text stays text."""
 
 import csv
 import io
@@ -7,26 +7,12 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from textattack_re.reports.tables import Table
-
-_LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "†": r"\dag{}",
-    "→": r"$\to$",
-    "–": "--",
-    "\n": " ",
-}
+from textattack_re.reports.table import Table
+from textattack_re.reports.text import visible
 
 
 def markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*\[\]|<>&$]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(text.split()))
+    return re.sub(r"([\\`*\[\]|<>&$]|(?<!\w)_|_(?!\w))", r"\\\1", " ".join(visible(text).split()))
 
 
 def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
@@ -39,25 +25,9 @@ def to_markdown(tables: Sequence[Table], notes: Sequence[str]) -> str:
     return "\n".join(["# Robustness report\n", *(f"- {markdown_text(note)}\n" for note in notes), *sections])
 
 
-def to_latex(tables: Sequence[Table]) -> str:
-    def escape(text: str) -> str:
-        return text.translate(str.maketrans(_LATEX))
-
-    def line(cells: Sequence[str]) -> str:
-        return " & ".join(map(escape, cells)) + r" \\"
-
-    lines = [r"% Needs \usepackage{booktabs,adjustbox}"]
-    for table in tables:
-        lines += [r"\begin{table*}", r"\centering", r"\adjustbox{max width=\textwidth}{%"]
-        lines += [rf"\begin{{tabular}}{{{'l' * len(table.header)}}}", r"\toprule", line(table.header), r"\midrule"]
-        lines += [*map(line, table.rows), r"\bottomrule", r"\end{tabular}}"]
-        lines += [rf"\caption{{{escape(table.title)}. {escape(table.note)}}}", r"\end{table*}", ""]
-    return "\n".join(lines)
-
-
 def to_csv(table: Table) -> str:
     """A cell that a spreadsheet would run as a formula gets a leading apostrophe."""
     stream = io.StringIO()
     for row in (table.header, *table.rows):
-        csv.writer(stream).writerow("'" + cell if re.match(r"[\t\r]|\s*[=+\-@]", cell) else cell for cell in row)
+        csv.writer(stream).writerow("'" + cell if re.match(r"\s*[=+\-@]", cell) else cell for cell in row)
     return "\ufeff" + stream.getvalue()

@@ -45,6 +45,7 @@ class Tools:
     languagetool: str | None = None
     spacy_model: str | None = None
     text_metrics: bool = True
+    device: str | None = None
 
     def __post_init__(self) -> None:
         if not self.text_metrics:
@@ -74,6 +75,7 @@ class Measurer(ExitStack):
             }
         if tools.spacy_model:
             self._chosen["syntax"] = tools.spacy_model
+        self._device = tools.device
         self._loaded: dict[str, tuple[str, Measure]] = {}
 
     def check(self) -> None:
@@ -119,8 +121,8 @@ class Measurer(ExitStack):
 
     def _perplexity(self, choice: str | None) -> tuple[str, Measure]:
         name = choice or text_metrics.GPT2
-        text_metrics.perplexities([], name)
-        both = _remembering(lambda texts: text_metrics.perplexities(texts, name))
+        text_metrics.perplexities([], name, self._device)
+        both = _remembering(lambda texts: text_metrics.perplexities(texts, name, self._device))
         return name.rstrip("/").rpartition("/")[2], lambda pairs: [
             {"before": old, "after": new} for old, new in both(pairs)
         ]

@@ -1,54 +1,78 @@
-"""The report's plots, as SVG."""
+"""The report's plots. Each is as wide as one column of a paper."""
 
-import io
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps, rc_context
+from matplotlib import colormaps, style
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from textattack_re.core.files import atomic
+from textattack_re.reports.outputs import PLOT_CREATOR
 from textattack_re.reports.study import Result
 
-# Labels are users' text, so nothing in them is read as mathematics.
+_WIDTH = 3.3  # inches
 _STYLE: Any = {
-    "text.parse_math": False,
+    "text.parse_math": False,  # labels are users' text
     "svg.hashsalt": "textattack-re",
-    "font.size": 9,
+    "pdf.fonttype": 42,  # publishers refuse the default, type 3
+    "font.size": 8,
+    "axes.titlesize": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
+_UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 
-def success_plots(results: Sequence[Result]) -> dict[str, str]:
-    """For each model: success with its interval, and success against queries."""
-    attacks = list(dict.fromkeys(result.attack for result in results))
+def plotted(results: Sequence[Result], model: str) -> list[Result]:
+    return [result for result in results if result.model == model and result.is_final and result.attempts]
+
+
+@contextmanager
+def _axes(title: str, height: float, paths: Sequence[Path]) -> Iterator[Axes]:
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(_WIDTH, height), layout="constrained")
+        figure.suptitle(fill(title, 40, max_lines=2), fontsize=9)
+        yield figure.subplots()
+        for path in paths:
+            with atomic(path) as temporary:
+                metadata = {"Creator": PLOT_CREATOR, **_UNDATED[path.suffix]}
+                figure.savefig(temporary, format=path.suffix[1:], metadata=metadata)
+
+
+def plot_success(results: Sequence[Result], model: str, paths: Sequence[Path]) -> None:
+    runs = plotted(results, model)
+    with _axes(model, 1.1 + 0.28 * len(runs), paths) as axes:
+        rates = 100 * np.array([run.summary["attack_success_rate"] for run in runs])
+        intervals = 100 * np.array([run.summary["attack_success_interval"] for run in runs])
+        rows = range(len(runs))
+        axes.barh(rows, rates, 0.7, xerr=abs(intervals.T - rates), color="#b9cbe6", capsize=2, error_kw={"lw": 0.8})
+        axes.set_yticks(rows, [fill(run.attack, 20, max_lines=2) for run in runs])
+        axes.invert_yaxis()
+        axes.set(xlabel="success (%)", xlim=(0, None))
+
+
+def plot_queries(results: Sequence[Result], model: str, paths: Sequence[Path]) -> None:
+    """An attack has the same colour for every model."""
+    runs, attacks = plotted(results, model), list(dict.fromkeys(result.attack for result in results))
     palette = colormaps["tab10" if len(attacks) <= 10 else "tab20"]
-    plots = {}
-    for model in dict.fromkeys(result.model for result in results):
-        runs = [result for result in results if result.model == model and result.succeeded]
-        most = max((queries for run in runs for queries in run.success_queries), default=1) * 1.2 + 10
-        with rc_context(_STYLE):
-            figure = Figure(figsize=(10, max(2.8, 0.3 * len(runs) + 1)), layout="constrained")
-            bars, curves = figure.subplots(1, 2)
-            for run in runs:
-                colour = palette(attacks.index(run.attack) % palette.N)
-                rate, (low, high) = (
-                    100 * run.summary["attack_success_rate"],
-                    100 * np.array(run.summary["attack_success_interval"]),
-                )
-                bars.barh(run.attack, rate, xerr=[[max(rate - low, 0)], [max(high - rate, 0)]], color=colour, capsize=2)
-                queries = [1, *sorted(run.success_queries), most]
-                shares = 100 * np.minimum(np.arange(len(queries)), len(queries) - 2) / len(run.succeeded)
-                curves.step(queries, shares, where="post", color=colour, label=run.attack)
-            bars.invert_yaxis()
-            bars.set(xlabel="success (%), with 95% intervals", title=model)
-            curves.set(xscale="log", xlabel="query budget", ylabel="success within it (%)")
-            curves.xaxis.set_major_formatter("{x:g}")
-            curves.xaxis.set_minor_formatter("")
-            if runs:
-                curves.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
-            stream = io.StringIO()
-            figure.savefig(stream, format="svg", metadata={"Date": None, "Creator": None})
-        plots[model] = stream.getvalue()
-    return plots
+    needed = [sorted(each.queries for each in run.attempts.values() if each.succeeded) for run in runs]
+    most = max((count for counts in needed for count in counts), default=1) * 1.2 + 10
+    columns = 2 if max(len(run.attack) for run in runs) <= 18 else 1
+    with _axes(model, 2.2 + 0.16 * len(runs) / columns, paths) as axes:
+        curves = []
+        for run, counts in zip(runs, needed, strict=True):
+            shares = 100 * np.array([*range(len(counts) + 1), len(counts)]) / len(run.attempts)
+            colour = palette(attacks.index(run.attack) % palette.N)
+            curves += axes.step([1, *counts, most], shares, where="post", color=colour, linewidth=1.2)
+        axes.set(xscale="log", xlabel="query budget", ylabel="success within it (%)")
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter("")
+        names = [fill(run.attack, 44, max_lines=2) for run in runs]
+        axes.figure.legend(curves, names, frameon=False, loc="outside lower center", ncols=columns)

@@ -1,4 +1,4 @@
-"""One self-contained HTML report from run folders, with its tables as Markdown, LaTeX and CSV beside it."""
+"""One self-contained HTML report from run folders, with its tables and plots as files beside it."""
 
 import base64
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,19 +6,25 @@ from pathlib import Path
 from typing import Any
 
 from textattack_re.core.checked import checked
-from textattack_re.core.errors import InputError
+from textattack_re.core.errors import log
 from textattack_re.core.files import PathLike, read_json, write_text
-from textattack_re.engine.run_folder import Run
-from textattack_re.reports import export
-from textattack_re.reports.highlight import highlight
+from textattack_re.core.record import SUCCESS
+from textattack_re.reports import export, plots
+from textattack_re.reports.findings import findings
+from textattack_re.reports.latex import to_latex
 from textattack_re.reports.measure import Measurer, Tools
-from textattack_re.reports.page import write_page
-from textattack_re.reports.plots import success_plots
+from textattack_re.reports.naming import short_name
+from textattack_re.reports.outputs import Outputs
+from textattack_re.reports.run_cards import run_cards
 from textattack_re.reports.study import Result, find_runs, load_results
 from textattack_re.reports.tables import build_tables
-from textattack_re.version import __version__
+from textattack_re.reports.templates import write_page
 
 NOT_RUN = "not-run.json"
+_PLOTS = {
+    "success": (plots.plot_success, "Success against {}, with 95% intervals."),
+    "queries": (plots.plot_queries, "Success against {} within a query budget."),
+}
 
 
 @checked
@@ -29,52 +35,66 @@ def report(
     perplexity_model: str | None = None,
     similarity_model: str | None = None,
     languagetool: str | None = None,
-    spacy_model: str | None = None,
+    spacy_model: PathLike | None = None,
     text_metrics: bool = True,
+    device: str | None = None,
+    overwrite: bool = False,
 ) -> Path:
     """Write the report `out` from the runs in or under `folders`. No attacked model is queried.
 
-    Text that a run has not been measured on yet is measured now, and the result is kept in its folder.
+    Text that a run has not been measured on yet is measured now, and the result is kept in its folder. Without
+    `overwrite`, no file is replaced that is not an earlier report's.
     """
-    if Path(out).suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--out {out} must end in .html")
-    runs = find_runs(folders)
-    with Measurer(Tools(perplexity_model, similarity_model, languagetool, spacy_model, text_metrics)) as measurer:
+    results = load_results(find_runs(folders))
+    outputs = Outputs(out, [result.model for result in results], overwrite)
+    parser = str(spacy_model) if spacy_model else None
+    with Measurer(Tools(perplexity_model, similarity_model, languagetool, parser, text_metrics, device)) as measurer:
         measurer.check()
-        return write_report(runs, Path(out), measurer)
+        return write_report(results, outputs, measurer)
 
 
-def write_report(runs: Sequence[Run], out: Path, measurer: Measurer) -> Path:
-    results = load_results(runs)
+def write_report(results: Sequence[Result], outputs: Outputs, measurer: Measurer) -> Path:
     for result in results:
         result.measurements = measurer(result.run)
-    tables = build_tables(results)
-    studies = dict.fromkeys(run.folder.resolve().parent.parent / NOT_RUN for run in runs)
-    notes = [note for path in studies if path.exists() for note in read_json(path)["notes"]]
-    notes += [f"{r.model}, {r.attack}: {warning}" for r in results for warning in r.summary["warnings"]]
-    write_text(out.with_suffix(".md"), export.to_markdown(tables, notes))
-    write_text(out.with_suffix(".tex"), export.to_latex(tables))
-    for table in tables:
-        write_text(out.with_name(f"{out.stem}-{table.key}.csv"), export.to_csv(table))
-    plots = {model: base64.b64encode(svg.encode()).decode() for model, svg in success_plots(results).items()}
-    data = ", ".join(dict.fromkeys(Path(result.summary["data"]).name for result in results))
+    tables, notes = build_tables(results), _notes(results)
+    texts = {outputs.markdown: export.to_markdown(tables, notes), outputs.latex: to_latex(tables)}
+    texts |= {outputs.tables[table.key]: export.to_csv(table) for table in tables}
+    for path, text in texts.items():
+        write_text(path, text)
+    drawn = list(_draw_plots(results, outputs))
+    has_successes = any(result.summary["successes"] for result in results)
     write_page(
         "report.html",
-        out,
-        tables=tables,
+        outputs.page,
+        data=", ".join(dict.fromkeys(short_name(result.summary["data"]) for result in results)),
+        conclusion=findings(results),
         notes=notes,
-        plots=plots,
-        examples=_examples(results),
-        data=data,
-        version=__version__,
+        tables=tables,
+        plots=drawn,
+        outputs=outputs,
+        cards=(card for result in results for card in run_cards(result)),
+        examples_note="The model's most confident failures come first.",
+        default_filters={"model": "", "attack": "", "relation": "", "outcome": SUCCESS if has_successes else ""},
     )
-    return out
+    outputs.remove_outdated([outputs.page, *texts, *(path for plot in drawn for path in plot["files"])])
+    return outputs.page
 
 
-def _examples(results: Sequence[Result]) -> Iterator[list[Any]]:
-    for result in results:
-        for record in result.run.records():
-            original, perturbed = highlight(record) if record["original"] else ([], [])
-            label = (record["original"] or {}).get("relation") or ""
-            facts = [record[key] for key in ("status", "index", "prediction_after", "queries", "reason")]
-            yield [result.model, result.attack, label, *facts, original, perturbed if record["edits"] else []]
+def _notes(results: Sequence[Result]) -> list[str]:
+    studies = dict.fromkeys(result.run.folder.resolve().parent.parent / NOT_RUN for result in results)
+    not_run = [note for path in studies if path.exists() for note in read_json(path)["notes"]]
+    warnings = [f"{r.model}, {r.attack}: {warning}" for r in results for warning in r.summary["warnings"]]
+    for warning in warnings:
+        log.warning("warning: %s", warning)
+    if not all(result.is_final for result in results):
+        warnings.append("Runs that are not final are left out of the plots, the tests and all that pools attacks.")
+    return not_run + warnings
+
+
+def _draw_plots(results: Sequence[Result], outputs: Outputs) -> Iterator[dict[str, Any]]:
+    for (model, kind), files in outputs.plots.items():
+        if plots.plotted(results, model):
+            draw, description = _PLOTS[kind]
+            draw(results, model, files)
+            encoded = base64.b64encode(files[0].read_bytes()).decode()
+            yield {"description": description.format(model), "files": files, "base64": encoded}

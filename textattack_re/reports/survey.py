@@ -19,8 +19,8 @@ from textattack_re.core.record import ERROR, SUCCESS
 from textattack_re.core.settings import DEFAULT_SEED
 from textattack_re.formats.opennre import from_row
 from textattack_re.reports.highlight import parts_of
-from textattack_re.reports.page import write_page
 from textattack_re.reports.study import find_runs, load_results
+from textattack_re.reports.templates import write_page
 
 FORMAT_VERSION = 1
 _CONFUSIONS = 10  # the three distractors come from this many of a label's commonest wrong predictions
@@ -65,7 +65,9 @@ def make(
         key["relations"][f"c{number}"] = {"attack": name, "index": record["index"], "label": label, "choices": choices}
         relations.append((f"c{number}", parts_of(from_row(record["perturbed"])), choices))
     identifier = hashlib.sha256(json.dumps([ratings, relations]).encode()).hexdigest()[:16]
-    write_page("survey.html", page, ratings=ratings, relations=relations, survey=identifier, version=FORMAT_VERSION)
+    write_page(
+        "survey.html", page, ratings=ratings, relations=relations, survey=identifier, format_version=FORMAT_VERSION
+    )
     write_json(key_path, {"format_version": FORMAT_VERSION, "survey": identifier, **key})
     return page, key_path
 

@@ -23,6 +23,7 @@ from textattack_re.measures import gate
 from textattack_re.measures.conclusion import conclude, worst_first
 from textattack_re.measures.scores import Tally
 from textattack_re.reports.audit_exports import to_junit, to_markdown
+from textattack_re.reports.audit_page import write_audit_page
 from textattack_re.version import __version__
 from textattack_re.victims.load import as_model
 from textattack_re.victims.model import Model
@@ -103,6 +104,7 @@ def audit(
                 )
         content |= {"conclusion": conclude(content), "gate": gate.decide(content, limits)}
         _write(folder, content)
+        write_audit_page(folder, earlier)
     return content
 
 

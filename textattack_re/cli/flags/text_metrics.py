@@ -1,4 +1,4 @@
-"""The flags that choose how a report measures text."""
+"""The flags that `compare` and `report` share."""
 
 from argparse import ArgumentParser, Namespace
 from typing import Any
@@ -17,9 +17,9 @@ def add_text_metrics(parser: ArgumentParser) -> None:
     add("--languagetool", metavar="URL", help='a LanguageTool server, or "local" (default: Harper, offline)')
     add("--spacy-model", metavar="NAME", help="a spaCy model or folder, for the dependency analysis")
     add("--no-text-metrics", action="store_true", help="leave out perplexity, similarity and grammar")
+    parser.add_argument("--overwrite", action="store_true", help="replace files that are not an earlier report's")
 
 
 def text_tools(flags: Namespace) -> dict[str, Any]:
-    return given(flags, "perplexity_model", "similarity_model", "languagetool", "spacy_model") | {
-        "text_metrics": not flags.no_text_metrics
-    }
+    tools = given(flags, "perplexity_model", "similarity_model", "languagetool", "spacy_model", "device")
+    return tools | {"text_metrics": not flags.no_text_metrics, "overwrite": flags.overwrite}
