@@ -1,15 +1,23 @@
 """The contract of the audit's checks."""
 
 import inspect
+import random
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple, TypeVar
 
 from textattack_re.core.errors import InputError
 from textattack_re.core.example import Example
+from textattack_re.core.goal import undirected
 from textattack_re.core.registry import IN_FILE, Registry, load_from_file
 
 Expectation = Literal["keep", "drop", "reverse", "unrelated"]
+
+_DOUBT = 0.75
+WITHOUT_NO_RELATION = (
+    "The model has no label for no relation, so a case passes if its answer changes, or its confidence falls by a "
+    "quarter."
+)
 
 
 class Case(NamedTuple):
@@ -24,6 +32,17 @@ class Case(NamedTuple):
     expect: Expectation = "keep"
     kind: str = ""
 
+    def is_met(self, answer: str, true: Sequence[str], no_relation: str | None, confidence_kept: float) -> bool:
+        """`confidence_kept` is the model's confidence in `answer`, as a share of that in its original answer."""
+        if self.expect == "keep":
+            return answer in true
+        if self.expect == "reverse":
+            return answer not in true
+        if self.expect == "unrelated":
+            return answer == no_relation
+        is_in_doubt = no_relation is None and confidence_kept <= _DOUBT  # the most that such a model can do
+        return is_in_doubt or undirected(answer) not in map(undirected, true)
+
 
 class NotApplicable(Exception):
     """The labels or the data do not support a check. The message says why, as a sentence."""
@@ -37,6 +56,10 @@ class AuditContext:
     symmetric: Collection[str]  # the labels that the user named as symmetric
     seed: int
 
+    def require_entities(self) -> None:
+        if not any(example.entities for example in self.examples):
+            raise NotApplicable("The data marks no entities.")
+
 
 class Check:
     """One question about a model. The first line of a subclass's docstring asks it.
@@ -47,6 +70,7 @@ class Check:
     assumption: str = ""  # what must hold for the expectation to be right
     failure: str = "gets the changed sentence wrong"  # completes "In 12% of the cases the model ..."
     advice: str = ""  # what to try next
+    no_case: str = "None of the sentences that the model gets right gave a case."
     warn_above: float = 0.05  # failure rates
     fail_above: float = 0.15
     recipe: ClassVar[str | None] = None  # in place of listing cases, search for one with this recipe
@@ -58,6 +82,13 @@ class Check:
     def cases(self, example: Example) -> Iterable[Case]:
         """A few, the most telling first: a costly model is asked only about the first two."""
         return ()
+
+    def random(self, example: Example) -> random.Random:
+        """The same for this example and seed, in any order and process."""
+        return random.Random(f"{type(self).__name__} {self.seed} {example.fingerprint}")
+
+    def is_related(self, example: Example) -> bool:
+        return bool(example.entities) and example.label != self.no_relation
 
     @classmethod
     def question(cls) -> str:

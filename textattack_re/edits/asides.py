@@ -1,0 +1,81 @@
+"""Adds words that have nothing to do with the relation: before, between and after the entities."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from textattack_re.core.edits import Edits, group
+from textattack_re.core.example import Edit, Example, Sites
+from textattack_re.language.links import after_first, find_link, is_person
+from textattack_re.language.sentence import FINITE, NOUNS, QUOTES, STOPS, Sentence, read
+
+Placement = Callable[[Sentence, str], Edit | None]
+
+
+def opening(sentence: Sentence, text: str) -> Edit | None:
+    """ "As it happens, the ..." """
+    return sentence.preceded_by(f"{text},") if _has_a_verb(sentence) else None
+
+
+def between(sentence: Sentence, text: str) -> Edit | None:
+    """Before the first finite verb between the entities, or else in brackets after the first entity."""
+    first, second = sentence.first, sentence.second
+    for place in range(first.end, second.start):
+        follows_subject = sentence.tag(place - 1) in NOUNS or sentence.word(place - 1) in ("which", "who", ")")
+        if sentence.tag(place) in FINITE and follows_subject and sentence.word(place).isalpha():
+            link = find_link(sentence)
+            is_participle = link and link.form == "participle" and link.start <= place < link.end
+            if not is_participle and not sentence.splits_a_name(place):
+                return sentence.edit(place, place, f", {text},")
+    place = after_first(sentence)
+    is_a_break = sentence.tag(place) in (",", "IN", "TO", "WDT", "WP", "VBN", "VBD") and sentence.word(place) != "of"
+    if is_a_break and place < second.start - (sentence.word(place) == ",") and sentence.word(place - 1) != ")":
+        return None if sentence.splits_a_name(place) else sentence.edit(place, place, f"({text})")
+    return None
+
+
+def age(sentence: Sentence, text: str) -> Edit | None:
+    """After a person's name, where the text gives no date or age that it could contradict."""
+    place = sentence.first.end
+    if not is_person(sentence) or sentence.splits_a_name(place) or any(map(str.isdigit, sentence.example.text)):
+        return None
+    if sentence.tag(place) in FINITE and sentence.word(place).isalpha():
+        return sentence.edit(place, place, f", {text},")
+    return sentence.edit(place, place, f", {text}") if sentence.word(place) == "," else None
+
+
+def closing(sentence: Sentence, text: str) -> Edit | None:
+    """Before the full stop of the entities' sentence."""
+    place = sentence.end
+    if sentence.word(place) != "." or sentence.word(place + 1) in QUOTES or sentence.splits_a_name(place):
+        return None
+    is_clean = sentence.word(place - 1)[-1:].isalnum() or sentence.word(place - 1) == ")"
+    return sentence.edit(place, place, f", {text}") if is_clean and _has_a_verb(sentence) else None
+
+
+def sentence_before(sentence: Sentence, text: str) -> Edit | None:
+    starts_well = sentence.is_lower_case or not sentence.tokens[0][:1].islower()
+    return sentence.edit(0, 0, text) if starts_well else None
+
+
+def sentence_after(sentence: Sentence, text: str) -> Edit | None:
+    last = next((word for word in reversed(sentence.words) if word.strip() and word not in QUOTES), "")
+    return sentence.edit(len(sentence.words), len(sentence.words), text) if last[-1:] in STOPS else None
+
+
+def _has_a_verb(sentence: Sentence) -> bool:
+    """Headings and datelines have none."""
+    return not FINITE.isdisjoint(sentence.tags[sentence.start : sentence.end])
+
+
+@dataclass(frozen=True)
+class Asides(Edits):
+    """Every wording, at the place that it is meant for."""
+
+    wordings: Mapping[Placement, Sequence[str]]
+
+    def sites(self, example: Example) -> Sites:
+        sentence = read(example)
+        if not sentence:
+            return []
+        edits = (place(sentence, text) for place, texts in self.wordings.items() for text in texts)
+        return group(filter(None, edits))

@@ -1,0 +1,38 @@
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from textattack_re.core.check import WITHOUT_NO_RELATION, AuditContext, Case, Check, register_check
+from textattack_re.core.example import Example
+from textattack_re.edits.frames import in_frame
+from textattack_re.measures.wordings import FRAMES
+
+_CASES = 2
+
+
+@register_check("co-occurrence")
+class CoOccurrence(Check):
+    """Does it drop the relation when the two entities merely occur in the same sentence?"""
+
+    assumption = "A label means that this sentence states the relation, not that the relation is true of the world."
+    failure = "finds a relation between entities that merely co-occur"
+    advice = "Retrain with `train --counterfactual co-occurrence`, and with unrelated pairs in the training data."
+    warn_above, fail_above = 0.1, 0.3
+
+    def __init__(self, context: AuditContext) -> None:
+        super().__init__(context)
+        context.require_entities()
+        if self.no_relation is None:
+            self.assumption += f" {WITHOUT_NO_RELATION}"
+        # Many corpora have ten unrelated pairs to each related one, which would drown the other cases.
+        related = Counter(map(self.is_related, context.examples))
+        self._share_of_unrelated = related[True] / max(related[False], 1) or 1
+
+    def cases(self, example: Example) -> Iterator[Case]:
+        rng = self.random(example)
+        if self.is_related(example):
+            made = ((in_frame(example, frame), frame) for frame in rng.sample(FRAMES, len(FRAMES)))
+            found = (Case(framed, "drop", frame.format("X", "Y")) for framed, frame in made if framed)
+            yield from islice(found, _CASES)
+        elif example.entities and rng.random() < self._share_of_unrelated:
+            yield Case(example, "unrelated", "the corpus's own unrelated pairs")
