@@ -13,11 +13,7 @@ from textattack_re.core.registry import IN_FILE, Registry, load_from_file
 
 Expectation = Literal["keep", "drop", "reverse", "unrelated"]
 
-_DOUBT = 0.75
-WITHOUT_NO_RELATION = (
-    "The model has no label for no relation, so a case passes if its answer changes, or its confidence falls by a "
-    "quarter."
-)
+_DOUBT = 0.75  # of the original confidence
 
 
 class Case(NamedTuple):
@@ -89,6 +85,14 @@ class Check:
 
     def is_related(self, example: Example) -> bool:
         return bool(example.entities) and example.label != self.no_relation
+
+    def allow_for_no_way_to_decline(self) -> None:
+        """Says what "drop" measures in a model without a label for no relation."""
+        self.assumption += (
+            " The model has no label for no relation, so a case passes if the answer changes or its confidence falls"
+            " by a quarter."
+        )
+        self.advice = f"First add examples labelled no_relation to the training data. {self.advice}"
 
     @classmethod
     def question(cls) -> str:

@@ -64,7 +64,8 @@ def sentence_after(sentence: Sentence, text: str) -> Edit | None:
 
 def _has_a_verb(sentence: Sentence) -> bool:
     """Headings and datelines have none."""
-    return not FINITE.isdisjoint(sentence.tags[sentence.start : sentence.end])
+    verbs = (sentence.tokens[i] for i in range(sentence.start, sentence.end) if sentence.tag(i) in FINITE)
+    return sentence.word(sentence.end)[-1:] in STOPS and any(map(str.islower, verbs))
 
 
 @dataclass(frozen=True)

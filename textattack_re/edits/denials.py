@@ -1,5 +1,6 @@
 """Denies the relation between the entities, with any negative wording."""
 
+import functools
 import re
 
 from textattack_re.core.example import Edit, Example
@@ -9,11 +10,16 @@ from textattack_re.language.links import BE, HAVE, Link, find_link
 from textattack_re.language.sentence import Sentence, read
 
 _NOT = re.compile(r"(.*?) ?(\bnot\b|n't)(.*)")
+_OF_TIME = re.compile(r"\b(never|ever|at no)\b")
+_OF_DEGREE = re.compile(r"\bno (way|means|sense)\b")
 _POINTS_BACK = frozenset(["there", "where", "thereby", "respectively"])
 
 
 def denied(example: Example, wording: str) -> Example | None:
-    """`wording` is an adverbial, such as "never", "n't" or "certainly not". None if there is no safe place for it."""
+    """`wording` is an adverbial, such as "never", "n't" or "certainly not", or one like "falsely held to be".
+
+    None if there is no safe place for it.
+    """
     found = _deniable(example)
     text = found and _denial(*found, wording)
     if not found or not text:
@@ -37,6 +43,7 @@ def denied_as_a_whole(example: Example, opening: str) -> Example | None:
     return example.apply([edit]) if edit else None
 
 
+@functools.lru_cache(8)
 def _deniable(example: Example) -> tuple[Sentence, Link] | None:
     """Not if an entity comes up again, for the text may then state the relation twice."""
     sentence = read(example)
@@ -50,16 +57,31 @@ def _denial(sentence: Sentence, link: Link, wording: str) -> str | None:
     """What takes the place of the link."""
     # Adverbs go: "was not fatally shot" would deny only the adverb.
     verbs = [sentence.word(i) for i in range(link.start, link.end) if sentence.tag(i) != "RB"]
+    if not _suits(sentence, link, verbs, wording):
+        return None
     if link.form == "verb":
         return _denied_verb(verbs, sentence.tag(link.end - 1), wording)
     if link.form == "participle":
-        return None if "n't" in wording else " ".join([wording, *verbs])
-    if re.search(r"\b(never|ever|at no)\b", wording):  # "which is never in Ohio" is no way to say it
-        return None
+        return " ".join([wording, *verbs])
     clause = f"{'who' if link.is_of_a_person else 'which'} {_after_auxiliary('is', wording)}"
     if link.form == "apposition":
         return clause if sentence.tag(link.start) == "DT" else f"{clause} the"
     return f", {clause} {'in' if link.form == 'place' else 'from'}"
+
+
+def _suits(sentence: Sentence, link: Link, verbs: list[str], wording: str) -> bool:
+    """Nobody writes "is never in Ohio", or "in no way stirs the tea"."""
+    is_verb = link.form == "verb"
+    if _OF_TIME.search(wording):
+        is_past = is_verb and (verbs[0] in HAVE | {"was", "were"} or sentence.tag(link.end - 1) == "VBD")
+        is_dated = "born" in verbs or "CD" in sentence.tags[link.end : sentence.end]
+        return is_past and not is_dated and not verbs[-1].endswith("ing") and verbs not in (["has"], ["have"])
+    if _OF_DEGREE.search(wording):
+        follows_be = link.form == "apposition" or (is_verb and verbs[-1] in BE)
+        return sentence.word(link.end) in (("a", "an") if follows_be else ("by",))
+    if wording.endswith(" to be"):
+        return verbs[0] in BE if is_verb else sentence.tag(link.start) != "VBG"
+    return link.form != "participle" or "n't" not in wording
 
 
 def _after_auxiliary(auxiliary: str, wording: str) -> str:

@@ -49,24 +49,31 @@ def _names(sentence: Sentence, entity: Entity, rng: random.Random) -> list[tuple
 def _renaming(sentence: Sentence, entity: Entity, name: tuple[str, ...]) -> list[Edit]:
     """No edits if the name recurs in a way that they could not follow."""
     old = sentence.words[entity.start : entity.end]
-    other = sentence.second if entity == sentence.first else sentence.first
+    outside = [i for i, word in enumerate(sentence.words) if word in old and not entity.start <= i < entity.end]
     if len(name) != len(old):
-        recurs = sentence.words.count(old[-1]) > 1
-        changes = [] if recurs else [Edit(entity.start, entity.end, name)]
-    else:
-        new_words = {word: new for word, new in zip(old, name, strict=True) if word != new.lower()}
-        places = [i for i, word in enumerate(sentence.words) if word in new_words]
-        outside = [i for i in places if not entity.start <= i < entity.end]
-        if any(other.start <= i < other.end for i in outside) or (outside and not sentence.is_name(entity)):
-            return []
-        changes = [Edit(i, i + 1, (new_words[sentence.words[i]],)) for i in places]
-    return sorted(changes + _articles(sentence, changes), key=lambda edit: edit[:2])
+        changes = [] if old[-1] in map(sentence.word, outside) else [Edit(entity.start, entity.end, name)]
+        return changes + _articles(sentence, changes)
+    new_words = {word: new for word, new in zip(old, name, strict=True) if word != new.lower()}
+    # Another John is another person, unless the surname follows.
+    repeats = [i for i in outside if sentence.word(i) in new_words and not _is_a_namesake(sentence, i, old)]
+    other = sentence.second if entity == sentence.first else sentence.first
+    if repeats and (not sentence.is_name(entity) or any(other.start <= i < other.end for i in repeats)):
+        return []
+    changes = [Edit(i, i + 1, (new,)) for i, new in enumerate(name, entity.start) if new != sentence.tokens[i]]
+    changes += [Edit(i, i + 1, (new_words[sentence.word(i)],)) for i in repeats]
+    return changes + _articles(sentence, changes)
+
+
+def _is_a_namesake(sentence: Sentence, position: int, name: Sequence[str]) -> bool:
+    following = sentence.word(position + 1)
+    return sentence.word(position) != name[-1] and sentence.tag(position + 1) == "NNP" and following not in name
 
 
 def _articles(sentence: Sentence, changes: Sequence[Edit]) -> list[Edit]:
     edits = []
     for start, _, new, _ in changes:
-        if sentence.word(start - 1) in ("a", "an") and not sentence.splits_a_name(start):
+        is_in_a_name = any(span.start < start <= span.end for span in sentence.spans)
+        if sentence.word(start - 1) in ("a", "an") and not is_in_a_name:
             old, article = sentence.tokens[start - 1], _article(new[0])
             edits.append(Edit(start - 1, start, (article.capitalize() if old[0] == "A" else article,)))
     return edits

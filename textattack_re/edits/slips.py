@@ -8,8 +8,8 @@ from textattack_re.core.edits import Edits, Links
 from textattack_re.core.example import Edit, Example, Sites
 from textattack_re.edits.protection import editable_positions, entity_positions
 from textattack_re.edits.typos import MAX_LENGTH, never_typed
-from textattack_re.language import lexicon
 from textattack_re.language.casing import hides_names
+from textattack_re.language.sentence import is_listed
 from textattack_re.language.words import STOP_WORDS, match_case
 
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -33,9 +33,7 @@ def slips(word: str) -> list[str]:
 @functools.lru_cache(1 << 14)
 def is_a_word(text: str) -> bool:
     """A slip that gives another word, as "form" for "from", can change the meaning."""
-    if text in STOP_WORDS or text in never_typed():
-        return True
-    return any(lexicon.lemma(kind, text) or lexicon.bases(text, kind) for kind in lexicon.CLASSES)
+    return text in STOP_WORDS or text in never_typed() or is_listed(text)
 
 
 def typed_positions(example: Example, protected: Collection[str] = ()) -> list[int]:

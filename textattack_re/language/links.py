@@ -34,6 +34,9 @@ _UNSAFE_VERBS = frozenset(
     "know regret realize realise forget remember stop cease fail deny refuse say tell lack miss quit retire".split()
 )
 _UNSAFE_WORDS = NEGATIONS | {"if", "unless", "whether", "only", "few", "little", "?"}
+_QUANTIFIERS = frozenset("all both each every many most several some such".split())
+# "X is not the first dam on Y" leaves X on Y.
+_RANKS = frozenset("first second third fourth fifth sixth last next previous current former retired main best".split())
 _LONGEST = 12  # tokens between the verb and the second entity
 
 
@@ -56,6 +59,10 @@ def find_link(sentence: Sentence) -> Link | None:
     if not _UNSAFE_WORDS.isdisjoint(sentence.words[sentence.start : sentence.end + 1]):
         return None
     if any(map(sentence.is_stop, range(first.end, second.start))) or sentence.splits_a_name(first.end):
+        return None
+    if not _QUANTIFIERS.isdisjoint(sentence.words[sentence.phrase_start(first) : second.start]):
+        return None
+    if sentence.word(second.end) == "&" or "PRP$" in sentence.tags[second.end : second.end + 3]:  # "Y, his first novel"
         return None
     link = _verb(sentence) or _apposition(sentence) or _preposition(sentence) or _verb_of_motion(sentence)
     if link and any(span.start < link.end and link.start < span.end for span in sentence.spans):
@@ -91,12 +98,13 @@ def _verb(sentence: Sentence) -> Link | None:
     verbs = [i for i in range(start, end) if sentence.tag(i) != "RB"]
     if not _UNSAFE_VERBS.isdisjoint([sentence.word(verbs[-1]), *lexicon.bases(sentence.word(verbs[-1]), "v")]):
         return None
+    is_a_name = sentence.is_name(sentence.first)  # "the Senate not led by Y" would be one of several
     if sentence.tag(verbs[0]) == "VBG":
-        return None if has_comma or is_relative else Link("participle", start, end)
+        return None if has_comma or is_relative or is_a_name else Link("participle", start, end)
     if is_relative:
         return Link("verb", start, end)
     if len(verbs) == 1 and _is_participle(sentence, verbs[0]):
-        return Link("participle", start, end)
+        return Link("participle", start, end) if has_comma or not is_a_name else None
     if has_comma or not _is_subject(sentence) or (len(verbs) == 1 and _may_be_participle(sentence, verbs[0])):
         return None
     return Link("verb", start, end, is_main_clause=sentence.phrase_start(sentence.first) == sentence.start)
@@ -154,6 +162,8 @@ def _may_be_participle(sentence: Sentence, position: int) -> bool:
 
 def _is_subject(sentence: Sentence) -> bool:
     before = sentence.phrase_start(sentence.first) - 1
+    if sentence.word(before) == "that" and sentence.tag(before - 1) in NOUNS:  # "the offer that X made"
+        return False
     if before < sentence.start or sentence.word(before) in _SUBORDINATORS | {"but", ";", ":", "said"}:
         return True
     # After "In 1990," but not in "Ann, Bo and Cy ...".
@@ -177,7 +187,8 @@ def _phrase_end(sentence: Sentence, position: int) -> int:
 def _reaches_second(sentence: Sentence, position: int, is_linking: bool) -> bool:
     """Whether the second entity completes the verb before `position`, so that denying the verb denies it too."""
     second = sentence.second
-    if second.start - position > _LONGEST or not {"some", "both"}.isdisjoint(sentence.words[position : second.start]):
+    passed = range(position, second.start)
+    if len(passed) > _LONGEST or any(sentence.word(i) in _RANKS or sentence.tag(i) == "JJS" for i in passed):
         return False
     while position < second.start and sentence.word(position) in _PARTICLES | _PREPOSITIONS:
         position += 1
@@ -190,7 +201,9 @@ def _reaches_second(sentence: Sentence, position: int, is_linking: bool) -> bool
     if _phrase_end(sentence, position) != second.start or sentence.splits_a_name(second.end):
         return False
     following = sentence.tag(second.end + (sentence.tag(second.end) == '"'))
-    return following not in ("POS", "-") and (is_linking or following not in NOUNS)
+    if following in MODIFIERS:  # "is an ⟪American⟫ band"
+        return is_linking and sentence.word(second.start - 1) in ("a", "an")
+    return following not in ("POS", "-")
 
 
 def _ends_its_phrase(sentence: Sentence) -> bool:

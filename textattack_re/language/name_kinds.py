@@ -2,7 +2,7 @@
 
 import functools
 import random
-import string
+import re
 
 from textattack_re.core.example import Entity
 from textattack_re.language import lexicon
@@ -10,20 +10,30 @@ from textattack_re.language.name_lists import (
     MEN,
     SURNAMES,
     WOMEN,
+    is_person_noun,
     is_person_type,
     name_class,
     names_in,
     similar_nouns,
 )
-from textattack_re.language.sentence import NOUNS, Sentence, is_common_noun
+from textattack_re.language.sentence import NOUNS, QUOTES, Sentence, is_common_noun, is_listed
 from textattack_re.language.words import STOP_WORDS, match_case
 
 Name = tuple[str, ...]
 
-_KNOWN = 1e-6  # a name as frequent as this may tell a reader what it names
+_KNOWN = 1e-6  # a word as frequent as this may tell a reader what a name stands for
+_LONGEST_ACRONYM = 5  # the text may spell one out
 _STARTS = "Al Bel Bran Cal Cor Dal Dor El Fal Gar Hal Kel Lan Mar Nor Or Pel Ral Sel Tar Tor Val Ver Wen".split()
 _ENDS = "andor berin dessa dovan ecken emont igan istra mond ovia quist renna rith sted tano vane vik worth".split()
-_NOT_A_SURNAME = frozenset("jr sr i ii iii iv v vi".split())
+_NOT_A_SURNAME = frozenset("jr sr i ii iii iv v vi vii viii".split())
+_ROYAL = frozenset("emperor empress king pope prince princess queen saint st st. sultan tsar".split())
+_KINDS_AFTER = frozenset(
+    """
+    airlines airport bank bridge co co. college company corp corp. corporation county creek district group hospital inc
+    inc. institute island labs ltd ltd. motors museum press province records river software stadium studios university
+    """.split()
+)
+_KINDS_BEFORE = frozenset(["lake", "mount", "fort"])
 
 
 def other_names(sentence: Sentence, entity: Entity, rng: random.Random, count: int) -> list[Name]:
@@ -32,46 +42,59 @@ def other_names(sentence: Sentence, entity: Entity, rng: random.Random, count: i
     if not sentence.is_name(entity):
         return _nouns(sentence, entity, rng, count)
     title = name_class(" ".join(tokens))
-    if title and title != SURNAMES and (title in (MEN, WOMEN) or not is_person_type(entity.type)):
-        names = [tuple(name.split()) for name in rng.sample(names_in(title), min(count, len(names_in(title))))]
-        if not _stands_alone(sentence, entity):
-            return []
-        return [tuple(_cased(word, tokens[0]) for word in name) for name in names]
-    make = _person if _is_personal(tokens, entity) else _invented
-    return [make(tokens, rng) for _ in range(count)]
+    if title in (MEN, WOMEN) or (title not in (None, SURNAMES) and not is_person_type(entity.type)):
+        return _listed(sentence, entity, str(title), rng, count)
+    if _is_personal(sentence, entity):
+        return [_person(tokens, rng) for _ in range(count)]
+    free = _uninformative(sentence, entity)
+    return [
+        tuple(_invented(token, rng) if i in free else token for i, token in enumerate(tokens))
+        for _ in range(count if free else 0)
+    ]
 
 
 def _cased(new: str, old: str) -> str:
     return new.lower() if old.islower() else match_case(new, old)
 
 
-def _stands_alone(sentence: Sentence, entity: Entity) -> bool:
-    """Not as part of a longer name, as in "French Open" or "University of Paris"."""
+def _listed(sentence: Sentence, entity: Entity, title: str, rng: random.Random, count: int) -> list[Name]:
+    """Not as part of a longer name, as in "French Open", nor where "Slovak" would still point to "Slovakia"."""
     neighbours = (entity.end, entity.start - 1 - (sentence.word(entity.start - 1) == "of"))
     others = [i for i in neighbours if not any(span.start <= i < span.end for span in sentence.spans)]
-    return not any(sentence.tag(i) == "NNP" and not sentence.opens(i) for i in others)
+    if any(sentence.tag(i) == "NNP" and not sentence.opens(i) for i in others):
+        return []
+    last = sentence.word(entity.end - 1)
+    if len(last) > 3 and any(word != last and word.startswith(last[:4]) for word in sentence.words):
+        return []
+    names, old = names_in(title), sentence.tokens[entity.start]
+    return [tuple(_cased(word, old) for word in name.split()) for name in rng.sample(names, min(count, len(names)))]
 
 
 def _nouns(sentence: Sentence, entity: Entity, rng: random.Random, count: int) -> list[Name]:
     """Not in a compound, where "fire" and "blaze" are no longer alike."""
+    before, word, token = sentence.word(entity.start - 1), sentence.word(entity.start), sentence.tokens[entity.start]
     if entity.end - entity.start > 1 or {sentence.tag(entity.start - 1), sentence.tag(entity.end)} & {*NOUNS, "-"}:
         return []
-    word, token = sentence.word(entity.start), sentence.tokens[entity.start]
-    if lexicon.is_phrase(sentence.word(entity.start - 1), word):
+    if lexicon.is_phrase(before, word) or lexicon.is_phrase(word, sentence.word(entity.end)):
         return []
     nouns = similar_nouns(word)
     return [(match_case(noun, token),) for noun in rng.sample(nouns, min(count, len(nouns)))]
 
 
-def _is_personal(tokens: Name, entity: Entity) -> bool:
-    last = tokens[-1]
-    if not last.replace("-", "").isalpha() or last.lower() in _NOT_A_SURNAME or len(last) < 2:
+def _is_personal(sentence: Sentence, entity: Entity) -> bool:
+    """Whether the name is a person's, and ends in a surname."""
+    words = sentence.words[entity.start : entity.end]
+    last = words[-1]
+    if not last.replace("-", "").isalpha() or len(last) < 2 or {last, sentence.word(entity.end)} & _NOT_A_SURNAME:
         return False
-    if not STOP_WORDS.isdisjoint(token.lower() for token in tokens if len(token) > 1) or "," in tokens:
+    if {sentence.word(entity.start - 1), *words} & _ROYAL or {word for word in words if len(word) > 1} & STOP_WORDS:
         return False
     if is_person_type(entity.type):
-        return True
-    return len(tokens) == 2 and name_class(tokens[0]) in (MEN, WOMEN) and not is_common_noun(last.lower())
+        is_short = sum(word.isalpha() and len(word) > 1 for word in words) <= 3
+        return is_short and "," not in words and last not in _KINDS_AFTER and words[0] not in _KINDS_BEFORE
+    return (
+        len(words) == 2 and name_class(words[0]) in (MEN, WOMEN) and (not is_common_noun(last) or is_person_noun(last))
+    )
 
 
 def _person(tokens: Name, rng: random.Random) -> Name:
@@ -84,27 +107,39 @@ def _person(tokens: Name, rng: random.Random) -> Name:
     return tuple(new)
 
 
-def _invented(tokens: Name, rng: random.Random) -> Name:
-    """Only the words that tell a reader nothing: "Pedernales River" stays a river."""
-    return tuple(_invented_word(token, rng) if _is_obscure(token.lower()) else token for token in tokens)
-
-
-def _invented_word(old: str, rng: random.Random) -> str:
-    if old.replace("-", "").isalpha() and (len(old) > 5 or not old.isupper()):
-        return _cased(rng.choice(_STARTS) + rng.choice(_ENDS), old)
-    # A code keeps its shape: "IL-6" may become "KD-4".
-    alphabets = (string.digits[1:], "BCDFGHKLMNPRSTV", "bcdfghklmnprstv")
-    tests = (str.isdigit, str.isupper, str.islower)
-    choices = ([letters for letters, test in zip(alphabets, tests, strict=True) if test(each)] for each in old)
-    return "".join(rng.choice(found[0]) if found else each for each, found in zip(old, choices, strict=True))
+def _uninformative(sentence: Sentence, entity: Entity) -> list[int]:
+    """The words of a name that do not say what it names: "Pedernales River" must stay a river."""
+    tokens, words = sentence.tokens[entity.start : entity.end], sentence.words[entity.start : entity.end]
+    if not QUOTES.isdisjoint(words):
+        return []
+    if len(words) == 2 and words[0].isalpha() and words[0] not in STOP_WORDS:
+        if words[1] in _KINDS_AFTER and not lexicon.lemma("a", words[0]):
+            return [0]
+        if words[0] in _KINDS_BEFORE:
+            return [1]
+    return [
+        position
+        for position, token in enumerate(tokens)
+        if (token[:1].isupper() or not sentence.capitals_mark_names) and _is_obscure(token, is_alone=len(tokens) == 1)
+    ]
 
 
 @functools.lru_cache(1 << 14)
-def _is_obscure(word: str) -> bool:
+def _is_obscure(token: str, is_alone: bool) -> bool:
     from wordfreq import word_frequency
 
+    word = token.lower()
     if len(word) < 3 or not word[0].isalpha() or not word.replace("-", "").isalnum() or name_class(word):
         return False
-    if any(lexicon.lemma(kind, word) or lexicon.bases(word, kind) for kind in lexicon.CLASSES):
+    if any(map(str.isdigit, word)):
+        return not token.islower()
+    if (token.isupper() and len(word) <= _LONGEST_ACRONYM) or word in STOP_WORDS or is_listed(word):
         return False
-    return any(map(str.isdigit, word)) or word_frequency(word, "en") < _KNOWN
+    return (is_alone and len(word) > 4) or word_frequency(word, "en") < _KNOWN
+
+
+def _invented(old: str, rng: random.Random) -> str:
+    if old.isupper() and any(map(str.isdigit, old)):  # a code keeps its shape: "IL-6" may become "KD-4"
+        digits_changed = re.sub("[0-9]", lambda _: rng.choice("123456789"), old)
+        return re.sub("[A-Z]", lambda _: rng.choice("BCDFGHKLMNPRSTV"), digits_changed)
+    return _cased(rng.choice(_STARTS) + rng.choice(_ENDS), old)

@@ -1,12 +1,14 @@
 """Classes of names and of nouns whose members can stand in for each other."""
 
 import functools
+from itertools import takewhile
 from pathlib import Path
 
 from textattack_re.language import lexicon
 
 MEN, WOMEN, SURNAMES = "men", "women", "surnames"
 PLACES = frozenset(["cities", "US cities", "US states", "countries"])
+ADJECTIVES = frozenset(["nationalities", "nationalities and languages", "churches"])
 _PERSON_SYNSET = 7846
 _PERSON_TYPES = frozenset(["per", "person", "peop", "people"])
 _PLACE_TYPES = frozenset(["loc", "location", "gpe", "city", "country", "state_or_province", "place"])
@@ -22,7 +24,7 @@ def _read(file: str) -> dict[str, list[str]]:
 
 @functools.cache
 def _titles(file: str) -> dict[str, str]:
-    return {member.lower(): title for title, members in _read(file).items() for member in members}
+    return {member.lower(): title for title, members in _read(file).items() for member in members if member != "<"}
 
 
 def names_in(title: str) -> list[str]:
@@ -34,10 +36,10 @@ def name_class(name: str) -> str | None:
 
 
 def similar_nouns(word: str) -> list[str]:
-    """Other nouns of a lower-case noun's class, in the same number."""
+    """Other nouns of a lower-case noun's class, in the same number. Those after "<" are too narrow to be offered."""
     classes, titles = _read("nouns.txt"), _titles("nouns.txt")
     if word in titles:
-        return [other for other in classes[titles[word]] if other != word]
+        return [other for other in takewhile(lambda member: member != "<", classes[titles[word]]) if other != word]
     singular = next((base for base in lexicon.bases(word, "n") if base in titles), None)
     plurals = (lexicon.inflected(other, "NNS") for other in similar_nouns(singular)) if singular else ()
     return list(filter(None, plurals))

@@ -97,7 +97,7 @@ class Sentence:
             return any(has_capital)
         if name_class(" ".join(words)) or name_class(words[0]):
             return True
-        return not is_common_noun(words[-1])
+        return not is_listed(words[-1])
 
     def opens(self, position: int) -> bool:
         """Whether a capital here may only be that of a sentence's start."""
@@ -137,6 +137,11 @@ class Sentence:
 
 def is_common_noun(word: str) -> bool:
     return bool(lexicon.lemma("n", word) or lexicon.bases(word, "n"))
+
+
+def is_listed(word: str) -> bool:
+    """Whether WordNet has a lower-case word, in any class and form."""
+    return any(lexicon.lemma(kind, word) or lexicon.bases(word, kind) for kind in lexicon.CLASSES)
 
 
 @functools.lru_cache(64)

@@ -2,15 +2,15 @@
 
 from textattack_re.edits import asides
 
-NEGATORS = ("not", "never", "in no way", "not in fact", "at no point")
-DENYING_OPENINGS = ("It is not true that", "It is a myth that")
+NEGATORS = ("not", "never", "in no way", "not in fact", "at no point", "wrongly said to be")
+DENYING_OPENINGS = ("It is not true that", "It is a myth that", "It is false that")
 
 FRAMES = (
     "{0} and {1} came up in two separate conversations.",
     "The index has one entry for {0} and another for {1}.",
     "One quiz question was about {0}, and an unrelated one was about {1}.",
     "We looked up {0} on Monday, and a week later we looked up {1}.",
-    "She drew a card that said {0}, while he drew one that said {1}.",
+    "Her homework concerned {0}, while his concerned {1}.",
     "{0} appeared on page four, whereas {1} appeared on page ninety.",
     "Half of the class read about {0}, and the other half read about {1}.",
     "I first asked about {0} and then, changing the subject, about {1}.",
@@ -36,7 +36,7 @@ ASIDES: dict[asides.Placement, tuple[str, ...]] = {
     asides.between: (
         "as noted earlier",
         "as we heard on Friday",
-        "as far as anyone can tell",
+        "as Monday's newsletter points out on its back page",
         "it is worth adding",
         "as you may recall",
         "as was confirmed on 9 June",

@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from textattack_re.core.check import WITHOUT_NO_RELATION, AuditContext, Case, Check, register_check
+from textattack_re.core.check import AuditContext, Case, Check, register_check
 from textattack_re.core.example import Example
 from textattack_re.edits.frames import in_frame
 from textattack_re.measures.wordings import FRAMES
@@ -23,7 +23,7 @@ class CoOccurrence(Check):
         super().__init__(context)
         context.require_entities()
         if self.no_relation is None:
-            self.assumption += f" {WITHOUT_NO_RELATION}"
+            self.allow_for_no_way_to_decline()
         # Many corpora have ten unrelated pairs to each related one, which would drown the other cases.
         related = Counter(map(self.is_related, context.examples))
         self._share_of_unrelated = related[True] / max(related[False], 1) or 1

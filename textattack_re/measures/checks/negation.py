@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from textattack_re.core.check import WITHOUT_NO_RELATION, AuditContext, Case, Check, register_check
+from textattack_re.core.check import AuditContext, Case, Check, register_check
 from textattack_re.core.example import Example
 from textattack_re.edits.denials import denied, denied_as_a_whole
 from textattack_re.measures.wordings import DENYING_OPENINGS, NEGATORS
@@ -23,7 +23,7 @@ class Negation(Check):
         super().__init__(context)
         context.require_entities()
         if self.no_relation is None:
-            self.assumption += f" {WITHOUT_NO_RELATION}"
+            self.allow_for_no_way_to_decline()
 
     def cases(self, example: Example) -> Iterator[Case]:
         if not self.is_related(example):
