@@ -13,6 +13,8 @@ from .core.search import register_search as register_search
 from .defense.clusters import Clusters as Clusters
 from .engine.run_folder import Run as Run
 from .formats.dataset import Dataset as Dataset
+from .formats.format import Format as Format
+from .formats.format import register_format as register_format
 from .reports.report import report as report
 from .version import __version__ as __version__
 from .victims.load import load_model as load_model
@@ -23,5 +25,6 @@ from .workflows.certify import certify as certify
 from .workflows.clusters import build_clusters as build_clusters
 from .workflows.compare import compare as compare
 from .workflows.evaluate import evaluate as evaluate
+from .workflows.judge import judge as judge
 from .workflows.substitutes import substitutes as substitutes
 from .workflows.train import train as train

@@ -37,6 +37,8 @@ class _AsText(logging.Formatter):
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    os.environ.setdefault("USE_TF", "0")  # transformers would import TensorFlow, which is slow and noisy
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     handler, level = logging.StreamHandler(), log.level
     handler.setFormatter(_AsText())
     log.addHandler(handler)

@@ -49,7 +49,7 @@ def is_given(value: object) -> bool:
     return value is not None and value is not False and not (isinstance(value, tuple | list) and not value)
 
 
-def reject_unused(context: str, **values: object) -> None:
+def reject_unused(context: str, /, **values: object) -> None:
     """Refuse settings that were given but would have no effect."""
     given = [flag(name) for name, value in values.items() if is_given(value)]
     if given:

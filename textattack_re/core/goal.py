@@ -1,5 +1,6 @@
 """What an attack is after."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ class Scores(NamedTuple):
     score: np.ndarray  # TextAttack's: the probability of the target, or of anything but a true label
     margin: np.ndarray  # log-odds against the strongest rival; above zero the goal is reached
     success: np.ndarray
+    probabilities: np.ndarray  # a row of zeros where there is no score
 
 
 class Aim(NamedTuple):
@@ -32,17 +34,37 @@ class Aim(NamedTuple):
 
     def judge(self, probabilities: np.ndarray) -> Scores:
         """A row of zeros is an abstention, which is never a success."""
+        if len(probabilities) == 1 and not self.also_true:
+            return self._judge_one(probabilities)
         watched = [self.label, *self.also_true] if self.target is None else [self.target]
         own, rivals = probabilities[:, watched], probabilities.copy()
         rivals[:, watched] = 0
         best_own, best_rival = own.max(axis=1), rivals.max(axis=1)
         lead = np.log((best_own + _FLOOR) / (best_rival + _FLOOR))
         on_top = (probabilities.argmax(axis=1)[:, None] == watched).any(axis=1)
-        scores = Scores(1 - own.sum(axis=1), -lead, ~on_top) if self.target is None else Scores(best_own, lead, on_top)
+        if self.target is None:
+            scores = Scores(1 - own.sum(axis=1), -lead, ~on_top, probabilities)
+        else:
+            scores = Scores(best_own, lead, on_top, probabilities)
         if not (answered := best_own + best_rival > 0).all():
             scores.score[~answered] = scores.margin[~answered] = -np.inf
             scores.success[~answered] = False
         return scores
+
+    def _judge_one(self, probabilities: np.ndarray) -> Scores:
+        """The same in plain numbers, which are quicker. Most searches ask about one candidate at a time."""
+        watched, row = self.label if self.target is None else self.target, probabilities[0].copy()
+        on_top, own = int(row.argmax()) == watched, row.item(watched)
+        row[watched] = 0
+        rival = row.item(row.argmax())
+        lead = math.log((own + _FLOOR) / (rival + _FLOOR))
+        if own + rival == 0:
+            score, margin, success = -math.inf, -math.inf, False
+        elif self.target is None:
+            score, margin, success = 1 - own, -lead, not on_top
+        else:
+            score, margin, success = own, lead, on_top
+        return Scores(np.array([score]), np.array([margin]), np.array([success]), probabilities)
 
 
 def no_relation_label(labels: Iterable[str], chosen: str | None = None) -> str | None:

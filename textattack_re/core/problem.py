@@ -34,6 +34,7 @@ class Problem:
     max_combinations: int = MAX_COMBINATIONS
     gradients: HasGradients | None = None
     defense: Defense | None = None
+    is_costly: bool = False  # each query costs money or about a second
     allowed: Callable[[Sequence[EditSet]], list[bool]] | None = None  # by the constraints, if there are any
     # Searches leave these for the record. Copies of a problem share them.
     notes: dict[str, object] = field(default_factory=dict)

@@ -10,7 +10,7 @@ import numpy as np
 from textattack_re.core.check import Case, Check, Expectation
 from textattack_re.core.errors import ExampleError, InputError, first_line
 from textattack_re.core.example import Example
-from textattack_re.core.goal import Aim, Goal, undirected
+from textattack_re.core.goal import Aim, Goal
 from textattack_re.core.record import ABSTAINED, ERROR, FAILED, RAISED, SKIPPED, SUCCESS
 from textattack_re.engine.jobs import Job
 from textattack_re.engine.pool import Request, Session
@@ -55,7 +55,7 @@ class AuditJob(Job):
             probabilities = (yield Request([example], self.model))[0].copy()
             before = prediction(self.model.labels, probabilities)
             is_right = before[0] in example.labels
-            cases = yield from self._listed_cases(example, is_right)
+            cases = yield from self._listed_cases(example, is_right, before[1])
             if is_right and (aim := self.goal.aim(self.model.labels, before[0], example.labels)):
                 cases += yield from self._found_cases(index, example, aim, probabilities)
         except ExampleError as error:
@@ -63,7 +63,7 @@ class AuditJob(Job):
         status, reason = (FAILED, "audited") if is_right else (SKIPPED, "already misclassified")
         return record(index, status, reason, example, before, cases=cases)
 
-    def _listed_cases(self, example: Example, is_right: bool) -> Answers:
+    def _listed_cases(self, example: Example, is_right: bool, confidence_before: float) -> Answers:
         cases = [
             (name, case)
             for name, check in self._listing.items()
@@ -75,7 +75,9 @@ class AuditJob(Job):
         for (name, case), row in zip(cases, rows, strict=True):
             if row is not None:
                 label, confidence = prediction(self.model.labels, row)
-                failed = None if label == ABSTAINED else not self._meets(case.expect, label, example.labels)
+                kept = confidence / confidence_before if confidence_before else 1.0
+                is_met = case.is_met(label, example.labels, self._no_relation, kept)
+                failed = None if label == ABSTAINED else not is_met
                 answered.append(_case_record(name, case, to_row(case.example), label, confidence, failed))
         return answered
 
@@ -92,15 +94,6 @@ class AuditJob(Job):
         for example in examples if len(examples) > 1 else ():
             rows += yield from self._score([example])
         return rows or [None]
-
-    def _meets(self, expectation: str, answer: str, true: Sequence[str]) -> bool:
-        if expectation == "keep":
-            return answer in true
-        if expectation == "drop":
-            return undirected(answer) not in map(undirected, true)
-        if expectation == "reverse":
-            return answer not in true
-        return answer == self._no_relation
 
     def _found_cases(self, index: int, example: Example, aim: Aim, probabilities: np.ndarray) -> Answers:
         """A search makes one case of an example that it can edit: its success, or else its closest attempt."""

@@ -155,6 +155,7 @@ def make_problem(
         max_combinations=settings.max_combinations or MAX_COMBINATIONS,
         gradients=model,
         defense=model.clusters if model else None,
+        is_costly=bool(model and model.is_costly),
     )
 
 

@@ -14,6 +14,11 @@ ALPHA = 0.05
 Outcomes = dict[str, dict[tuple[str, str], bool]]  # for accuracy and each check: (sentence, case) to whether it failed
 
 
+def case_key(case: Mapping[str, Any]) -> str:
+    """A search finds another text for each model, so there the sentence is the case."""
+    return "" if case.get("searched") else from_row(case["perturbed"]).fingerprint + case["kind"]
+
+
 def outcomes(records: Iterable[Record]) -> Outcomes:
     found: Outcomes = defaultdict(dict)
     for record in (record for record in records if record["status"] != ERROR):
@@ -21,9 +26,7 @@ def outcomes(records: Iterable[Record]) -> Outcomes:
         found[ACCURACY][sentence, ""] = record["prediction_before"] not in true_labels(record)
         for case in record["cases"]:
             if case["failed"] is not None:
-                # A search finds another text for each model, so there the sentence is the case.
-                key = "" if case.get("searched") else from_row(case["perturbed"]).fingerprint + case["kind"]
-                found[case["check"]][sentence, key] = case["failed"]
+                found[case["check"]][sentence, case_key(case)] = case["failed"]
     return dict(found)
 
 

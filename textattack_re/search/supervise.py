@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -32,11 +33,11 @@ class Outcome:
     notes: dict[str, object] = field(default_factory=dict)
 
     def consider(self, batch: Sequence[EditSet], scores: Scores) -> None:
-        if scores.success.any():
-            edits = min((batch[i] for i in np.flatnonzero(scores.success).tolist()), key=len)
+        if successes := list(compress(batch, scores.success.tolist())):
+            edits = min(successes, key=len)
             if not self.success or len(edits) < len(self.edits):
                 self.edits, self.success = edits, True
-        elif not self.success and scores.score.max() > self.score + TOLERANCE:
+        elif not self.success and max(scores.score.tolist()) > self.score + TOLERANCE:
             best = first_best(scores.score)
             self.edits, self.score = batch[best], scores.score[best]
 
@@ -75,7 +76,9 @@ def supervise(search: Search, problem: Problem, budget: float) -> Generator[list
             if over_budget:
                 outcome.reason = BUDGET_SPENT
                 break
-            batch = steps.send(scores if scores is not None and asked is batch else _spread(scores, kept, len(batch)))
+            if scores is None or asked is not batch:
+                scores = _spread(scores, kept, len(batch), len(problem.probabilities))
+            batch = steps.send(scores)
     except StopIteration as stop:
         outcome.reason = stop.value or NO_CANDIDATES
     if outcome.success:
@@ -90,8 +93,8 @@ def _void_refused(batch: list[EditSet], scores: Scores, allowed: Callable[[Seque
             scores.score[row], scores.margin[row], scores.success[row] = -np.inf, -np.inf, False
 
 
-def _spread(scores: Scores | None, kept: list[int], count: int) -> Scores:
-    spread = Scores(np.full(count, -np.inf), np.full(count, -np.inf), np.zeros(count, bool))
+def _spread(scores: Scores | None, kept: list[int], count: int, labels: int) -> Scores:
+    spread = Scores(np.full(count, -np.inf), np.full(count, -np.inf), np.zeros(count, bool), np.zeros((count, labels)))
     for target, values in zip(spread, scores or (), strict=False):
         target[kept] = values
     return spread

@@ -13,6 +13,7 @@ from textattack_re.ta.constraints import (
 )
 from textattack_re.ta.dataset import RelationDataset
 from textattack_re.ta.goal import RelationGoal
+from textattack_re.ta.judge import Validity
 from textattack_re.ta.recipes import (
     JiangNV,
     JiangNVJ,
@@ -23,6 +24,7 @@ from textattack_re.ta.recipes import (
     REFast,
     REGradient,
     REHardLabel,
+    RENatural,
     REStrict,
     RETypo,
     REWorstCase,
@@ -45,6 +47,7 @@ __all__ = [
     "REFast",
     "REGradient",
     "REHardLabel",
+    "RENatural",
     "REStrict",
     "RETypo",
     "REWorstCase",
@@ -55,6 +58,7 @@ __all__ = [
     "RelationSearch",
     "RelationTransformation",
     "SentenceSimilarity",
+    "Validity",
     "WordClassModification",
     "attack_recipe",
     "protect_entities",

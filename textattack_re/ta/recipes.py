@@ -96,6 +96,12 @@ class REHardLabel(_Recipe):
     name = "re-hard-label"
 
 
+class RENatural(_Recipe):
+    """Looks for the most natural sentence that fools the model."""
+
+    name = "re-natural"
+
+
 class REStrict(_Recipe):
     """Only substitutions that a reader would accept."""
 

@@ -14,7 +14,7 @@ from textattack_re.core.checked import Count, Natural, checked
 from textattack_re.core.edits import group
 from textattack_re.core.errors import reject_unused
 from textattack_re.core.example import Edit, EditSet, align
-from textattack_re.core.goal import Aim, Scores
+from textattack_re.core.goal import Aim
 from textattack_re.core.search import Search, SearchFunction, as_search
 from textattack_re.core.settings import DEFAULT_SEED, Settings
 from textattack_re.engine.plan import check_search, make_problem
@@ -101,7 +101,7 @@ class RelationSearch(SearchMethod):
                 results.update(zip(batch, answers, strict=True))  # type: ignore[arg-type]
                 judged = aim.judge(np.array([answer.raw_output for answer in answers], float))
                 success = np.array([answer.goal_status == GoalFunctionResultStatus.SUCCEEDED for answer in answers])
-                batch = steps.send(Scores(judged.score, judged.margin, success))
+                batch = steps.send(judged._replace(success=success))
         except StopIteration as stop:
             return self._checked_again(results[stop.value.edits], initial_result)
 
