@@ -1,12 +1,14 @@
 """What a release wrote must open in every later one. Never regenerate these samples; add a folder for a new version."""
 
+import json
 import shutil
 
 import pytest
 
 import textattack_re as tre
+from tests.reports.helpers import table
 from tests.toys import ROOT, sentence
-from textattack_re.reports import survey
+from textattack_re.reports import survey_scores
 
 STORED = ROOT / "tests/stored/1"
 
@@ -24,12 +26,39 @@ def test_clusters():
     assert encoded.text == "Ann founded [MASK] Zed"
 
 
-def test_runs_give_the_same_tables(tmp_path):
-    runs = shutil.copytree(STORED / "runs", tmp_path / "runs")
-    page = tre.report(runs, tmp_path / "report.html", text_metrics=False).read_text()
-    assert "Transfer between models" in page
-    assert f"{tre.Run(runs / 'pcnn/jiang-nv').summary['attack_success_rate']:.1%}" in page
+@pytest.fixture(scope="module")
+def rebuilt(tmp_path_factory):
+    """The report on the stored runs, written over the files that their release wrote for them."""
+    folder = shutil.copytree(STORED / "tables", tmp_path_factory.mktemp("stored") / "tables")
+    tre.report(shutil.copytree(STORED / "runs", folder / "runs"), folder / "report.html", text_metrics=False)
+    return folder
 
 
-def test_a_survey_key_and_scripted_answers():
-    assert survey.score(STORED / "key.json", [STORED / "answers.json"])["raters"] == 1
+@pytest.mark.parametrize("key", ["comparison", "quality", "worst-case", "transfer", "parts-of-speech"])
+def test_runs_give_the_same_tables(rebuilt, key):
+    then, now = table(STORED / "tables", key), table(rebuilt, key)
+    assert then and [{name: row[name] for name in then[0]} for row in now] == then
+
+
+def test_runs_give_the_same_weakest_relations(rebuilt):
+    """With one attack, an attempt is a sentence. Only the order has changed."""
+
+    def figures(folder, count):
+        return sorted(
+            (row["model"], row["relation"], row[count], row["success"], sorted(row["turns into"].split(", ")))
+            for row in table(folder, "weakest")
+        )
+
+    assert figures(rebuilt, "sentences") == figures(STORED / "tables", "attempts")
+
+
+def test_a_stored_macro_f1_that_is_now_counted_otherwise_is_pointed_out(rebuilt):
+    assert "without them it is 97.1%" in (rebuilt / "report.md").read_text()
+
+
+def test_a_survey_key_and_scripted_answers_give_the_same_scores():
+    then, now = (
+        json.loads((STORED / "score.json").read_text()),
+        survey_scores.score(STORED / "key.json", [STORED / "answers.json"]),
+    )
+    assert {key: now[key] for key in then} == then and now["judge"] is None

@@ -5,7 +5,16 @@ from pathlib import Path
 
 from textattack_re.cli import show
 
-_COLUMNS = ("model", "attack", "accuracy", "success", "95% interval", "accuracy under attack", "queries")
+_COLUMNS = (
+    "model",
+    "attack",
+    "accuracy",
+    "success",
+    "95% interval",
+    "valid success",
+    "accuracy under attack",
+    "queries",
+)
 
 
 def show_report(page: Path) -> None:

@@ -1,6 +1,7 @@
 """Make the paper's two questionnaires, or score the answers."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from textattack_re.cli import flags, show
 
@@ -21,13 +22,13 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from textattack_re.reports import survey
+    from textattack_re.reports import survey, survey_scores
 
     if args.action == "make":
         page, key = survey.make(args.folders, args.out, **flags.given(args, "num_examples", "random_seed"))
-        print(f"send {page} to your raters, and keep {key} from them")
+        show.lines([f"send {page} to your raters, and keep {key} from them"])
         return
-    result = survey.score(args.key, args.answers)
+    result = survey_scores.score(args.key, args.answers)
     if args.json:
         show.as_json(result)
         return
@@ -40,8 +41,26 @@ def run(args: Namespace) -> None:
         [(name, row["answers"], show.percent(row["correct"])) for name, row in result["relations"].items()],
         ("attack", "choices", "correct"),
     )
-    agreement = [
-        (f"Krippendorff's alpha, {part}", "n/a" if alpha is None else f"{alpha:.2f}")
-        for part, alpha in result["agreement"].items()
+    agreement = [(f"Krippendorff's alpha, {part}", _figure(alpha)) for part, alpha in result["agreement"].items()]
+    show.table([("raters", result["raters"]), ("missing answers", result["missing_answers"]), *agreement])
+    _show_judge(result["judge"])
+
+
+def _show_judge(judge: dict[str, Any] | None) -> None:
+    if judge is None:
+        show.lines(
+            ["The raters cannot be compared with the judge: the key has its verdict on none of the rated texts."]
+        )
+        return
+    rows = [
+        ("texts", judge["texts"]),
+        ("same verdict (a mean rating of 3 or more is valid)", show.percent(judge["same_verdict"])),
+        ("Cohen's kappa", _figure(judge["kappa"])),
+        ("the judge's AUC", _figure(judge["auc"])),
+        ("Spearman's correlation", _figure(judge["spearman"])),
     ]
-    show.table([("raters", result["raters"]), *agreement])
+    show.table(rows, ("the raters against the judge", ""))
+
+
+def _figure(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.2f}"

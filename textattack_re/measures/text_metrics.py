@@ -65,8 +65,8 @@ def perplexities(texts: Sequence[str], name: str = GPT2, device: str | None = No
 def sentence_encoder(name: str) -> tuple[str, Callable[[Sequence[str]], np.ndarray]]:
     """A URL or a SavedModel folder goes to TensorFlow Hub, as the Universal Sentence Encoder needs."""
     if not name.startswith(("http://", "https://")) and not Path(name, "saved_model.pb").exists():
-        model = sentence_model(name)
-        return name.rstrip("/").rpartition("/")[2], lambda texts: model.encode(
+        sentence_model(name)  # a wrong name should fail now; it is asked for again, since the device may change
+        return name.rstrip("/").rpartition("/")[2], lambda texts: sentence_model(name).encode(
             list(map(encodable, texts)), show_progress_bar=False
         )
     hub = import_extra("tensorflow_hub", "use")

@@ -14,12 +14,18 @@ def findings(results: Sequence[Result]) -> list[str]:
 
 
 def _finding(runs: Sequence[Result]) -> str:
-    summary = runs[0].summary
+    first = runs[0]
     sentences = [
-        f"{runs[0].setting} is right on {percent(summary['accuracy'])} of {len(runs[0].right_before):,} examples"
+        f"{first.setting} is right on {percent(first.summary['accuracy'])} of {len(first.right_before):,} examples, "
+        f"and on {percent(worst_case_accuracy(runs))} when every attack may try."
     ]
-    sentences[0] += f", and stays right under every attack on {percent(worst_case_accuracy(runs))}."
     strongest = max(runs, key=lambda run: run.summary["attack_success_rate"] or 0)
-    if rate := strongest.summary["attack_success_rate"]:
-        sentences.append(f"The highest success is {percent(rate)}, by {strongest.attack}.")
+    if not (rate := strongest.summary["attack_success_rate"]):
+        return f"{sentences[0]} No attack succeeds."
+    sentences.append(f"Success is highest for {strongest.attack}, at {percent(rate)}.")
+    most_valid = max(runs, key=lambda run: run.valid_success or 0)
+    if most_valid.valid_success:
+        sentences.append(f"Valid success is highest for {most_valid.attack}, at {percent(most_valid.valid_success)}.")
+    elif any(run.valid_success == 0 and run.summary["successes"] for run in runs):
+        sentences.append("The judge accepts none of the successes that it rated.")
     return " ".join(sentences)

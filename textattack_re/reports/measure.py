@@ -10,14 +10,17 @@ from rapidfuzz.distance import Levenshtein
 
 from textattack_re.core.errors import InputError, log, reject_unused
 from textattack_re.core.example import Example, align
-from textattack_re.core.files import check_version, read_json, write_json
+from textattack_re.core.files import PathLike, check_version, read_json, write_json
 from textattack_re.core.progress import track
 from textattack_re.core.record import SUCCESS
 from textattack_re.engine.run_folder import MEASUREMENTS, Run
 from textattack_re.formats.opennre import from_row
+from textattack_re.language.networks import running_on
 from textattack_re.language.tagging import tag
 from textattack_re.language.vectors import SMALL_ENCODER
 from textattack_re.measures import syntax, text_metrics
+from textattack_re.measures.judge import JudgeLike, as_judge
+from textattack_re.reports.judging import VALIDITY, new_verdicts, recorded_verdicts
 
 FORMAT_VERSION = 1
 _CHUNK = 128
@@ -43,9 +46,10 @@ class Tools:
     perplexity_model: str | None = None
     similarity_model: str | None = None
     languagetool: str | None = None
-    spacy_model: str | None = None
+    spacy_model: PathLike | None = None
     text_metrics: bool = True
     device: str | None = None
+    judge: bool | JudgeLike | None = None
 
     def __post_init__(self) -> None:
         if not self.text_metrics:
@@ -61,6 +65,21 @@ def plain(example: Example) -> str:
     return " ".join(example.texts)
 
 
+def _read(run: Run) -> dict[str, Any]:
+    path = run.folder / MEASUREMENTS
+    return check_version(read_json(path), path, "measurements", FORMAT_VERSION)["kinds"] if path.exists() else {}
+
+
+def _write(run: Run, kinds: dict[str, Any]) -> None:
+    write_json(run.folder / MEASUREMENTS, {"format_version": FORMAT_VERSION, "kinds": kinds})
+
+
+def known_measurements(run: Run) -> dict[str, Any]:
+    """What the run's folder holds already. Verdicts in its records come first, for its summary rests on them."""
+    recorded = recorded_verdicts(run)
+    return _read(run) | ({VALIDITY: recorded} if recorded else {})
+
+
 class Measurer(ExitStack):
     """Loads each tool once, when a run first needs it."""
 
@@ -74,12 +93,17 @@ class Measurer(ExitStack):
                 "grammar": tools.languagetool,
             }
         if tools.spacy_model:
-            self._chosen["syntax"] = tools.spacy_model
-        self._device = tools.device
+            self._chosen["syntax"] = str(tools.spacy_model)
+        self._tools, self._device = tools, tools.device
+        self._judge = as_judge(None if tools.judge is None or isinstance(tools.judge, bool) else tools.judge)
         self._loaded: dict[str, tuple[str, Measure]] = {}
 
-    def check(self) -> None:
+    def start(self) -> None:
         """Load the tools that the user named, so that a bad one fails before any long work."""
+        if self._device:
+            from textattack_re.victims.network import pick_device
+
+            self.enter_context(running_on(pick_device(self._device)))
         for kind, choice in self._chosen.items():
             if choice:
                 self._tool(kind)
@@ -91,8 +115,7 @@ class Measurer(ExitStack):
 
     def __call__(self, run: Run) -> dict[str, Any]:
         """For each kind of measurement: the tool's name, and one row for each success, in order."""
-        path = run.folder / MEASUREMENTS
-        stored = check_version(read_json(path), path, "measurements", FORMAT_VERSION)["kinds"] if path.exists() else {}
+        stored = _read(run)
         for kind, choice in self._chosen.items():
             if kind in stored and choice in (None, stored[kind]["choice"]):
                 continue
@@ -105,8 +128,29 @@ class Measurer(ExitStack):
                 continue
             rows = [row for chunk in track(_successes(run), f"measuring {kind}") for row in measure(chunk)]
             stored[kind] = {"tool": name, "choice": choice, "rows": rows}
-            write_json(path, {"format_version": FORMAT_VERSION, "kinds": stored})
-        return stored
+            _write(run, stored)
+        known = known_measurements(run)
+        if self._needs_judging(known.get(VALIDITY)) and (verdicts := self._judge_run(run)):
+            known[VALIDITY] = verdicts
+            _write(run, stored | {VALIDITY: verdicts})
+        return known
+
+    def _needs_judging(self, known: dict[str, Any] | None) -> bool:
+        is_current = known is not None and self._judge.hash is not None and known["choice"] == self._judge.hash
+        if self._tools.judge is not None:
+            return bool(self._tools.judge) and not is_current
+        is_ours_but_older = known is not None and known["choice"] is not None and not is_current
+        return self._tools.text_metrics and (known is None or is_ours_but_older)
+
+    def _judge_run(self, run: Run) -> dict[str, Any] | None:
+        successes = (record for record in run.records() if record["status"] == SUCCESS)
+        try:
+            return new_verdicts(run, self._judge, track(successes, "judging", run.summary["successes"]))
+        except InputError as error:
+            if self._tools.judge:
+                raise
+            log.warning("%s was not measured: %s", VALIDITY, error)
+            return None
 
     def _edits(self, _: None) -> tuple[str, Measure]:
         def describe(original: Example, perturbed: Example) -> dict[str, Any]:

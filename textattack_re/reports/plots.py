@@ -48,11 +48,27 @@ def _axes(title: str, height: float, paths: Sequence[Path]) -> Iterator[Axes]:
 
 def plot_success(results: Sequence[Result], model: str, paths: Sequence[Path]) -> None:
     runs = plotted(results, model)
-    with _axes(model, 1.1 + 0.28 * len(runs), paths) as axes:
+    with _axes(model, 1.2 + 0.26 * len(runs), paths) as axes:
         rates = 100 * np.array([run.summary["attack_success_rate"] for run in runs])
         intervals = 100 * np.array([run.summary["attack_success_interval"] for run in runs])
         rows = range(len(runs))
-        axes.barh(rows, rates, 0.7, xerr=abs(intervals.T - rates), color="#b9cbe6", capsize=2, error_kw={"lw": 0.8})
+        axes.barh(
+            rows,
+            rates,
+            0.7,
+            xerr=abs(intervals.T - rates),
+            color="#b9cbe6",
+            label="all",
+            capsize=2,
+            error_kw={"lw": 0.8},
+        )
+        if any(run.valid_success is not None for run in runs):
+            valid = axes.barh(
+                rows, [100 * (run.valid_success or 0) for run in runs], 0.7, color="#1a56a8", label="valid"
+            )
+            notes = ["" if run.valid_success is not None else " not judged" for run in runs]
+            axes.bar_label(valid, notes, fontsize=7)
+            axes.figure.legend(frameon=False, loc="outside lower center", ncols=2)
         axes.set_yticks(rows, [fill(run.attack, 20, max_lines=2) for run in runs])
         axes.invert_yaxis()
         axes.set(xlabel="success (%)", xlim=(0, None))

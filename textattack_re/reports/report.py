@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from textattack_re.core.checked import checked
-from textattack_re.core.errors import log
+from textattack_re.core.errors import log, reject_unused
 from textattack_re.core.files import PathLike, read_json, write_text
 from textattack_re.core.record import SUCCESS
+from textattack_re.measures.judge import JudgeLike
 from textattack_re.reports import export, plots
 from textattack_re.reports.findings import findings
 from textattack_re.reports.latex import to_latex
@@ -22,7 +23,10 @@ from textattack_re.reports.templates import write_page
 
 NOT_RUN = "not-run.json"
 _PLOTS = {
-    "success": (plots.plot_success, "Success against {}, with 95% intervals."),
+    "success": (
+        plots.plot_success,
+        "Success against {}, with 95% intervals.",
+    ),
     "queries": (plots.plot_queries, "Success against {} within a query budget."),
 }
 
@@ -37,19 +41,23 @@ def report(
     languagetool: str | None = None,
     spacy_model: PathLike | None = None,
     text_metrics: bool = True,
+    judge: bool | JudgeLike | None = None,
     device: str | None = None,
     overwrite: bool = False,
 ) -> Path:
     """Write the report `out` from the runs in or under `folders`. No attacked model is queried.
 
-    Text that a run has not been measured on yet is measured now, and the result is kept in its folder. Without
-    `overwrite`, no file is replaced that is not an earlier report's.
+    Text that a run has not been measured on yet is measured now, and the result is kept in its folder. `judge` is
+    True for ours or a judge of your own; ours is the default, unless `text_metrics` is off or the run has verdicts.
+    Without `overwrite`, no file is replaced that is not an earlier report's.
     """
+    if not text_metrics and not judge:
+        reject_unused("with --no-text-metrics", device=device)
     results = load_results(find_runs(folders))
     outputs = Outputs(out, [result.model for result in results], overwrite)
-    parser = str(spacy_model) if spacy_model else None
-    with Measurer(Tools(perplexity_model, similarity_model, languagetool, parser, text_metrics, device)) as measurer:
-        measurer.check()
+    tools = Tools(perplexity_model, similarity_model, languagetool, spacy_model, text_metrics, device, judge)
+    with Measurer(tools) as measurer:
+        measurer.start()
         return write_report(results, outputs, measurer)
 
 
@@ -73,8 +81,14 @@ def write_report(results: Sequence[Result], outputs: Outputs, measurer: Measurer
         plots=drawn,
         outputs=outputs,
         cards=(card for result in results for card in run_cards(result)),
-        examples_note="The model's most confident failures come first.",
-        default_filters={"model": "", "attack": "", "relation": "", "outcome": SUCCESS if has_successes else ""},
+        examples_note="Valid successes come first, led by those of which the judge and the model are surest.",
+        default_filters={
+            "model": "",
+            "attack": "",
+            "relation": "",
+            "outcome": SUCCESS if has_successes else "",
+            "judge": "",
+        },
     )
     outputs.remove_outdated([outputs.page, *texts, *(path for plot in drawn for path in plot["files"])])
     return outputs.page

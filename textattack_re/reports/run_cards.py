@@ -6,6 +6,7 @@ from textattack_re.core.record import ERROR, FAILED, SKIPPED, SUCCESS, Record, t
 from textattack_re.formats.opennre import from_row
 from textattack_re.reports import cards
 from textattack_re.reports.cards import Answer, Card
+from textattack_re.reports.judging import INVALID, OUT_OF_SCOPE, VALID
 from textattack_re.reports.study import Result
 
 _BADGES = {
@@ -17,14 +18,19 @@ _BADGES = {
 
 
 def run_cards(result: Result) -> Iterator[Card]:
-    for record in result.run.records():
-        status = record["status"]
+    for record in result.records():
+        status, verdict = record["status"], _verdict(record)
         yield cards.card(
             index=record["index"],
             labels=true_labels(record) if record["original"] else [],
-            facets={"model": sorted({result.model, result.setting}), "attack": [result.attack], "outcome": [status]},
-            rank=record["confidence_after"] if status == SUCCESS else 0,
-            badges=[_BADGES[status]],
+            facets={
+                "model": sorted({result.model, result.setting}),
+                "attack": [result.attack],
+                "outcome": [status],
+                "judge": [verdict] if verdict else [],
+            },
+            rank=_rank(record),
+            badges=[_BADGES[status], *_verdict_badge(record)],
             facts=[
                 "" if status == SUCCESS else record["reason"],
                 f"{result.attack} on {result.model}",
@@ -32,6 +38,28 @@ def run_cards(result: Result) -> Iterator[Card]:
             ],
             lines=_lines(record) if record["original"] else [],
         )
+
+
+def _verdict(record: Record) -> str | None:
+    return {True: VALID, False: INVALID, None: OUT_OF_SCOPE}[record["valid"]] if "valid" in record else None
+
+
+def _verdict_badge(record: Record) -> list[tuple[str, str]]:
+    if "valid" not in record:
+        return []
+    if record["valid"] is None:
+        return [(f"not judged: {record['unjudged']}", cards.NEUTRAL)]
+    text = f"judged {_verdict(record)} (validity {record['validity']:.2f})"
+    return [(text, cards.WARN if record["valid"] else cards.NEUTRAL)]
+
+
+def _rank(record: Record) -> float:
+    """Valid successes, then those without a verdict, then invalid ones. In each, the sure ones lead."""
+    if record["status"] != SUCCESS:
+        return 0
+    if record.get("valid") is None:
+        return 1 + record["confidence_after"]
+    return 2 * record["valid"] + record["validity"] * record["confidence_after"]
 
 
 def _lines(record: Record) -> list[list[object]]:

@@ -2,8 +2,9 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from textattack_re.core.files import PathLike
 from textattack_re.core.record import ERROR, FAILED, SUCCESS, Record, true_labels
 from textattack_re.engine.run_folder import MANIFEST, RESULTS, Run, read_manifest
 from textattack_re.measures.scores import Tally
+from textattack_re.measures.validity import KEYS, validity_summary
+from textattack_re.reports.judging import VALIDITY
 from textattack_re.reports.naming import attack_names, model_names, setting_names
 from textattack_re.reports.text import percent
 from textattack_re.reports.transfer import read_transfer
@@ -70,6 +73,22 @@ class Result:
 
     def rate(self, value: float | None) -> str:
         return percent(value) if self.is_final or value is None else f"{percent(value)} (not final)"
+
+    def records(self) -> Iterator[Record]:
+        """If the run has been judged, each success has the judge's verdict."""
+        verdicts = iter(self.measurements.get(VALIDITY, {}).get("rows", ()))
+        for record in self.run.records():
+            verdict = next(verdicts, None) if record["status"] == SUCCESS else None
+            yield {key: record[key] for key in record if key not in KEYS} | (verdict or {})
+
+    @cached_property
+    def validity(self) -> dict[str, Any] | None:
+        """Valid success, once `measurements` are set. None if the run has not been judged."""
+        return validity_summary(self.records()) if VALIDITY in self.measurements else None
+
+    @property
+    def valid_success(self) -> float | None:
+        return self.validity["valid_success_rate"] if self.validity else None
 
     def values(self, kind: str, key: str) -> list[Any]:
         return [row[key] for row in self.measurements.get(kind, {}).get("rows", ()) if key in row]

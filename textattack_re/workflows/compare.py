@@ -14,6 +14,7 @@ from textattack_re.engine.plan import BuiltInPlan, Plan, RecipeLike, draft_plan
 from textattack_re.engine.run_folder import MANIFEST, Run
 from textattack_re.formats.dataset import Dataset, as_dataset, census
 from textattack_re.formats.textfile import TextFile
+from textattack_re.measures.judge import JudgeLike
 from textattack_re.reports.measure import Measurer, Tools
 from textattack_re.reports.naming import short_name, store_names
 from textattack_re.reports.outputs import Outputs, matching
@@ -63,6 +64,7 @@ def compare(
     languagetool: str | None = None,
     spacy_model: PathLike | None = None,
     text_metrics: bool = True,
+    judge: bool | JudgeLike | None = None,
     device: str | None = None,
     overwrite: bool = False,
 ) -> Path:
@@ -97,8 +99,7 @@ def compare(
     reject_unused(f"with {', '.join(attacks)}", **idle)
     if word_vectors:
         TextFile(word_vectors)  # a wrong path should fail now
-    parser = str(spacy_model) if spacy_model else None
-    tools = Tools(perplexity_model, similarity_model, languagetool, parser, text_metrics, device)
+    tools = Tools(perplexity_model, similarity_model, languagetool, spacy_model, text_metrics, device, judge)
     dataset = as_dataset(data)
     victims = _named_models(models, dataset)
     for victim in victims.values():
@@ -112,7 +113,7 @@ def compare(
     runs: list[Run] = []
     notes = []
     with Measurer(tools) as measurer:
-        measurer.check()
+        measurer.start()
         for (model_name, attack_name), folder in folders.items():
             recipe, plan = attacks[attack_name]
             log.info("%s against %s", attack_name, model_name)

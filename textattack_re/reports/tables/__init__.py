@@ -9,6 +9,7 @@ from textattack_re.reports.tables import edited_text, paired, success, weakest
 
 _MAKERS = (
     success.comparison,
+    success.validity,
     edited_text.quality,
     success.worst_case,
     paired.between_attacks,

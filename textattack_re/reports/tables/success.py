@@ -5,6 +5,7 @@ from typing import Any
 
 from textattack_re.core.record import SUCCESS
 from textattack_re.measures.scores import ratio
+from textattack_re.reports.judging import NOT_JUDGED, OUT_OF_SCOPE, VALID, VALIDITY
 from textattack_re.reports.study import Result, final_groups
 from textattack_re.reports.table import Table
 from textattack_re.reports.templates import examples_link
@@ -16,9 +17,17 @@ def link(result: Result, **filters: str) -> str:
 
 
 def comparison(results: Sequence[Result]) -> Table:
-    header = ["model", "attack", "examples", "accuracy", "success", "95% interval", "accuracy under attack"]
-    header += ["micro F1 under attack", "macro F1 under attack", "queries", "budget", "seconds"]
-    note = "Success and queries are over the correctly classified examples; the interval is Wilson's."
+    header = ["model", "attack", "examples", "accuracy", "success", "95% interval", "valid success"]
+    header += [
+        "accuracy under attack",
+        "micro F1 under attack",
+        "macro F1 under attack",
+        "queries",
+        "budget",
+        "seconds",
+    ]
+    note = "Success and queries are over the correctly classified examples; the interval is Wilson's. "
+    note += "Valid success counts only the successes that the judge finds fluent and true to the original."
     table = Table("comparison", "Attacks compared", header, note=note)
     for result in results:
         summary = result.summary
@@ -29,11 +38,44 @@ def comparison(results: Sequence[Result]) -> Table:
             result.rate(summary["accuracy"]),
             (result.rate(summary["attack_success_rate"]), link(result, outcome=SUCCESS)),
             percent_range(summary["attack_success_interval"] if result.is_final else None),
+            _valid_success(result),
             *(result.rate(summary[f"{key}_under_attack"]) for key in ("accuracy", "micro_f1", "macro_f1")),
             number(summary["mean_queries"]),
             summary["settings"]["query_budget"] or "none",
             number(summary["seconds"]),
         )
+    return table
+
+
+def _valid_success(result: Result) -> str | tuple[str, str]:
+    if result.validity is None:
+        return NOT_JUDGED
+    if result.validity["valid_successes"] is None:
+        return OUT_OF_SCOPE
+    return result.rate(result.valid_success), link(result, judge=VALID)
+
+
+def validity(results: Sequence[Result]) -> Table:
+    header = ["model", "attack", "successes", "judged", "valid", "valid success", "95% interval", "judge", "remark"]
+    note = (
+        "The judge is a model, and makes mistakes: the interval does not allow for them, and an attack that searches "
+        "with the judge, such as re-natural, is flattered. A success that it cannot judge is not counted as valid."
+    )
+    table = Table("validity", "Successes that count", header, note=note)
+    for result in results:
+        if found := result.validity:
+            successes, valid = result.summary["successes"], found["valid_successes"]
+            table.add(
+                result.model,
+                result.attack,
+                (successes, link(result, outcome=SUCCESS)),
+                successes - found["unjudged_successes"],
+                "n/a" if valid is None else valid,
+                _valid_success(result),
+                percent_range(found["valid_success_interval"] if result.is_final else None),
+                result.measurements[VALIDITY]["tool"],
+                found["judge_note"] or "",
+            )
     return table
 
 

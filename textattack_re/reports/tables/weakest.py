@@ -40,8 +40,7 @@ def relations(results: Sequence[Result]) -> Table:
     table = Table("weakest", "Weakest relations", header, note=note)
     for runs in final_groups(results, lambda result: result.setting):
         setting, found = runs[0].setting, _by_relation(runs)
-        weak = [label for label in found if found[label].broken]
-        for label in sorted(weak, key=lambda label: (-found[label].interval[0], label))[:_SHOWN]:
+        for label in sorted(found, key=lambda label: (-round(found[label].interval[0], 6), label))[:_SHOWN]:
             relation, successes = found[label], examples_link(model=setting, relation=label, outcome=SUCCESS)
             table.add(
                 setting,
