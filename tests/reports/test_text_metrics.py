@@ -122,6 +122,15 @@ def test_languagetools_client_against_a_loopback_server(measured, tmp_path, with
     assert table(tmp_path, "quality")[0]["new grammar errors (LanguageTool)"] == "1.00"
 
 
+@pytest.mark.parametrize("error", [SystemError, SystemExit, ModuleNotFoundError])
+def test_a_java_that_languagetool_cannot_use_gets_one_message(cli, study, tmp_path, monkeypatch, error):
+    def refuse(*_, **__):
+        raise error("LanguageTool requires Java >= 17")
+
+    monkeypatch.setattr("language_tool_python.LanguageTool", refuse)
+    assert "Java >= 17" in cli("report", study, "--out", tmp_path / "r.html", "--languagetool", "local", expect=2)
+
+
 def test_tensorflow_hub_loads_a_saved_model(tmp_path):
     tf = pytest.importorskip("tensorflow")
     pytest.importorskip("tensorflow_hub")

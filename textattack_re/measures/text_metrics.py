@@ -92,28 +92,37 @@ def cosines(firsts: Sequence[str], seconds: Sequence[str], name: str) -> list[fl
 def grammar_checker(languagetool: str | None) -> Iterator[tuple[str, Checker]]:
     """Harper, which is offline, unless the user names a LanguageTool server or asks for a local one."""
     if languagetool is None:
-        import harper
-
-        linter = harper.Linter()
-        yield (
-            "Harper",
-            lambda text: Counter(
-                lint.lint_kind
-                for lint in linter.lint(encodable(text), language=harper.Language.PLAINTEXT)
-                if lint.lint_kind not in _NOT_GRAMMAR
-            ),
-        )
+        yield "Harper", _harper()
         return
     client = import_extra("language_tool_python", "languagetool")
+    with _languagetool_errors(languagetool):
+        tool = client.LanguageTool("en-US", remote_server=None if languagetool == "local" else languagetool)
+
+    def check(text: str) -> Counter[str]:
+        with _languagetool_errors(languagetool):
+            matches = tool.check(encodable(text))
+        return Counter(match.rule_id for match in matches if match.category not in _NOT_GRAMMAR_IN_LANGUAGETOOL)
+
+    with tool:
+        yield "LanguageTool", check
+
+
+def _harper() -> Checker:
+    import harper
+
+    linter = harper.Linter()
+
+    def check(text: str) -> Counter[str]:
+        lints = linter.lint(encodable(text), language=harper.Language.PLAINTEXT)
+        return Counter(lint.lint_kind for lint in lints if lint.lint_kind not in _NOT_GRAMMAR)
+
+    return check
+
+
+@contextmanager
+def _languagetool_errors(choice: str) -> Iterator[None]:
+    """The client raises all sorts: for Java alone ModuleNotFoundError, SystemError and SystemExit."""
     try:
-        with client.LanguageTool("en-US", remote_server=None if languagetool == "local" else languagetool) as tool:
-            yield (
-                "LanguageTool",
-                lambda text: Counter(
-                    match.rule_id
-                    for match in tool.check(encodable(text))
-                    if match.category not in _NOT_GRAMMAR_IN_LANGUAGETOOL
-                ),
-            )
-    except (client.exceptions.LanguageToolError, ModuleNotFoundError) as error:  # the second means no Java
-        raise InputError(f"--languagetool {languagetool}: {first_line(error)}") from error
+        yield
+    except (Exception, SystemExit) as error:
+        raise InputError(f"--languagetool {choice}: {first_line(error)}") from error

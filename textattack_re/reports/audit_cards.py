@@ -51,7 +51,7 @@ class AuditCards:
         yield _card(record, gate.ACCURACY, "", not before.is_right, change, record["confidence_before"], lines)
         for case in record["cases"]:
             check, failed = case["check"], case["failed"]
-            change = self._change(check, (sentence, _case_key(case)), failed) if self._earlier else None
+            change = self._change(check, (sentence, gate.case_key(case)), failed) if self._earlier else None
             lines = _lines(original, before, case)
             yield _card(record, check, case["kind"], failed, change, case["confidence_after"], lines)
 
@@ -60,10 +60,6 @@ class AuditCards:
         if failed is None or failed_before in (None, failed):
             return None
         return WORSE if failed else BETTER
-
-
-def _case_key(case: Mapping[str, Any]) -> str:
-    return "" if case.get("searched") else from_row(case["perturbed"]).fingerprint + case["kind"]
 
 
 def _lines(original: Example, before: Answer, case: Mapping[str, Any]) -> list[list[Any]]:
