@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import IO, Any
 
 from textattack_re.core.errors import ExampleError
@@ -11,6 +12,11 @@ from textattack_re.formats.textfile import TextFile, TextStyle, create
 Fields = Mapping[str, Any]
 # Each row comes with its number, or with its place in words. A broken row is yielded, not raised.
 Rows = Iterator[tuple[int | str, Fields | ExampleError]]
+
+
+def ending_of(path: PathLike) -> str:
+    """Such as .csv, also if .gz follows."""
+    return Path(str(path).lower().removesuffix(".gz")).suffix
 
 
 class Container(ABC):
@@ -39,9 +45,13 @@ class TextContainer(Container):
         assert self._file, "this container was made for a new file"
         return self._file
 
+    @property
+    def output_encoding(self) -> str:
+        return self.style.encoding
+
     @abstractmethod
     def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None: ...
 
     def write(self, path: PathLike, rows: Iterable[Fields], added: Sequence[str] = ()) -> None:
-        with create(path, self.style.encoding) as stream:
+        with create(path, self.output_encoding) as stream:
             self.dump(stream, rows, added)

@@ -44,6 +44,7 @@ class Format:
     options: tuple[str, ...] = ()  # the arguments of `Dataset` that it takes
     endings: tuple[str, ...] = ()  # of the files that `convert` writes in this format unless told otherwise
     has_entities: bool | None = None  # None if it holds examples both with and without
+    keeps_entities = False  # whether it cannot be written back once an entity is edited, as other pairs share that
 
     @property
     def description(self) -> str:

@@ -1,26 +1,35 @@
-"""JSON Lines, JSON arrays and FewRel's object of arrays, all read one record at a time."""
+"""JSON Lines, arrays wherever they stand in a file, and FewRel's object of arrays, all read one record at a time."""
 
 import json
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import groupby
 from typing import IO, Any
 
-from textattack_re.core.errors import ExampleError, InputError
+import ijson
+
+from textattack_re.core.errors import ExampleError, InputError, reject_unused
 from textattack_re.formats.container import Fields, Rows, TextContainer
 from textattack_re.formats.textfile import MAX_LINE, TextFile
 
 MAX_NESTING = 100
 _TOO_DEEP = f"nested deeper than {MAX_NESTING} levels"
-_SPACE = re.compile(r"\s*")
+_TEXT_FIELDS = {"text", "sentence", "token", "tokens", "sents", "sentences", "passages", "annotations", "completions"}
+_HERE = "\0records\0"  # stands for the records while what surrounds them is written
 
 
-def _as_row(value: Any, source: str) -> Fields | ExampleError:
+def _as_row(line: str) -> Fields | ExampleError:
+    try:
+        value = json.loads(line)
+    except ValueError as error:
+        return ExampleError(f"not valid JSON: {getattr(error, 'msg', error)}")
+    except RecursionError:
+        return ExampleError(_TOO_DEEP)
     if not isinstance(value, dict):
         return ExampleError(f"expected a JSON object, not {type(value).__name__}")
-    if source.count("[") + source.count("{") > MAX_NESTING:
+    if line.count("[") + line.count("{") > MAX_NESTING:
         level: list[Any] = [value]
         for _ in range(MAX_NESTING):
             children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
@@ -30,14 +39,64 @@ def _as_row(value: Any, source: str) -> Fields | ExampleError:
     return value
 
 
+class _Feed:
+    """Hands ijson a line at a time, so that a record or an error has a line number."""
+
+    def __init__(self, file: TextFile) -> None:
+        self._file, self._pieces = file, file.pieces()
+        self.line = self._size = 0
+
+    def read(self, size: int) -> bytes:
+        if not size:
+            return b""
+        self.line, piece = next(self._pieces, (self.line, ""))
+        self._size += len(piece.strip())
+        if self._size > 2 * MAX_LINE:  # with room for the records that follow it in a piece
+            raise self.error(f"a record over {MAX_LINE:,} characters")
+        return piece.encode()
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self._file.path}, line {self.line}: {cause}")
+
+    def events(self) -> Iterator[tuple[str, str, Any]]:
+        depth = 0
+        for prefix, event, value in ijson.parse(self, multiple_values=True):
+            self._size = 0 if depth < 4 else self._size
+            depth += event.startswith("start") - event.startswith("end")
+            if depth > MAX_NESTING:
+                raise self.error(_TOO_DEEP)
+            yield prefix, event, value
+
+    def rows(self, values: Iterable[Any]) -> Rows:
+        for number, value in enumerate(values, 1):
+            try:
+                line = json.dumps(value, ensure_ascii=False, default=float)  # ijson gives fractions as decimals
+            except RecursionError:
+                raise self.error(_TOO_DEEP) from None
+            if len(line) > MAX_LINE:
+                raise self.error(f"a record over {MAX_LINE:,} characters")
+            self._size = 0
+            yield f"line {self.line}, record {number}", _as_row(line)
+
+
+@contextmanager
+def _parsing(file: TextFile) -> Iterator[_Feed]:
+    feed = _Feed(file)
+    try:
+        yield feed
+    except (ijson.JSONError, UnicodeError) as error:
+        cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+        raise feed.error(f"not valid JSON: {cause.splitlines()[0].rpartition('error: ')[2]}") from None
+
+
 class _Json(TextContainer):
     def _encode(self, value: Any) -> str:
-        return json.dumps(value, ensure_ascii=self.style.is_ascii)
+        return json.dumps(value, ensure_ascii=self.style.is_ascii, default=float)
 
     def _dump_array(self, stream: IO[str], rows: Iterable[Fields]) -> None:
         stream.write("[")
         for count, row in enumerate(rows):
-            stream.write(", " * bool(count) + self._encode(row))
+            stream.write((", " if count else "") + self._encode(row))
         stream.write("]")
 
 
@@ -45,40 +104,57 @@ class JsonLines(_Json):
     def rows(self) -> Rows:
         for number, line in enumerate(self.file.lines(), 1):
             if line := line.lstrip("\ufeff").strip():  # joined files keep their byte-order marks
-                try:
-                    yield number, _as_row(json.loads(line), line)
-                except ValueError as error:
-                    yield number, ExampleError(f"not valid JSON: {getattr(error, 'msg', error)}")
-                except RecursionError:
-                    yield number, ExampleError(_TOO_DEEP)
+                yield number, _as_row(line)
 
     def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None:
         stream.writelines(self._encode(row) + self.style.newline for row in rows)
 
 
-class JsonArray(_Json):
+class JsonObjects(JsonLines):
+    """Indented records, one after another."""
+
     def rows(self) -> Rows:
-        with self.file.open() as stream:
-            scanner = _Scanner(self.file, stream)
-            yield from scanner.array()
-            scanner.expect("")
+        with _parsing(self.file) as feed:
+            yield from feed.rows(ijson.items(feed, "", multiple_values=True))
+
+
+class JsonArray(_Json):
+    """The records of the array that the keys in `place` lead to. `frame` holds the other fields beside that."""
+
+    def __init__(self, file: TextFile | None = None, place: Sequence[str] = (), frame: Fields | None = None) -> None:
+        super().__init__(file)
+        self._place, self._frame = place, frame or {}
+
+    def rows(self) -> Rows:
+        with _parsing(self.file) as feed:
+            yield from feed.rows(ijson.items(feed, ".".join([*self._place, "item"]), multiple_values=True))
 
     def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None:
+        around = self._encode({**self._frame, self._place[-1]: _HERE} if self._place else _HERE)
+        before, _, after = around.partition(self._encode(_HERE))
+        stream.write(before)
         self._dump_array(stream, rows)
+        stream.write(after)
 
 
 class FewRelJson(_Json):
     """One object from relation to examples. Each row gets its key as the field `relation`."""
 
     def rows(self) -> Rows:
-        with self.file.open() as stream:
-            scanner = _Scanner(self.file, stream)
-            for _ in scanner.items("{", "}"):
-                relation, _source = scanner.value()
-                scanner.expect(":")
-                for line, row in scanner.array():
-                    yield line, row if isinstance(row, ExampleError) else {**row, "relation": relation}
-            scanner.expect("")
+        relation = ""
+
+        def events(feed: _Feed) -> Iterator[tuple[str, str, Any]]:
+            nonlocal relation
+            for prefix, event, value in feed.events():
+                if not prefix and event == "map_key":
+                    relation = value
+                elif prefix == relation and prefix and not event.endswith("array"):
+                    raise feed.error(f"the examples of {relation!r:.60} must be an array")
+                yield prefix.removeprefix(relation), event, value
+
+        with _parsing(self.file) as feed:
+            for place, row in feed.rows(ijson.items(events(feed), ".item")):
+                yield place, row if isinstance(row, ExampleError) else {**row, "relation": relation}
 
     def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None:
         # Rows may come in any order, so they are grouped in a temporary database and not in memory.
@@ -91,73 +167,55 @@ class FewRelJson(_Json):
             groups = groupby(spool.execute("select * from rows order by relation, rowid"), lambda entry: entry[0])
             stream.write("{")
             for relation, (count, group) in zip(order, groups, strict=True):
-                stream.write(", " * bool(count) + self._encode(relation) + ": ")
+                stream.write((", " if count else "") + self._encode(relation) + ": ")
                 self._dump_array(stream, (json.loads(body) for _, body in group))
             stream.write("}")
 
 
-def json_container(file: TextFile) -> TextContainer | None:
+def json_container(file: TextFile, split: str | None) -> TextContainer | None:
     head = file.head.lstrip()
+    is_fewrel = re.search(r'"h"\s*:\s*\[', head) and not re.search(r'"(relation|label)"\s*:\s*[^\s[]', head)
+    has_lines = re.search(r'\n\ufeff?\{\s*"', head[:20_000]) or re.search(r'\}\s*\n\s*\ufeff?\{[ \t]*"', head)
+    found: TextContainer | None = None
     if re.match(r"\[\s*[{\[\]]", head):
-        return JsonArray(file)
-    if re.match(r'\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\[\s*\{\s*"(?:tokens?|h|t)"\s*:\s*\[', head):
-        return FewRelJson(file)
-    return JsonLines(file) if head[0] == "{" or re.search(r'\n\{\s*"', head[:20_000]) else None
+        is_bioc_collection = re.match(r'\[\s*\{[^[]*"documents"\s*:\s*\[', head)
+        found = JsonArray(file, ("item", "documents") if is_bioc_collection else ())
+    elif re.match(r'\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\[\s*\{\s*"(?:tokens?|h|t)"\s*:\s*\[', head) and is_fewrel:
+        found = FewRelJson(file)
+    elif re.match(r"\{[ \t]*\r?\n", head) or (head[0] == "{" and not has_lines and not _has_more_lines(file)):
+        return _in_object(file, split)
+    elif head[0] == "{" or has_lines:
+        found = JsonLines(file)
+    reject_unused("with a single file", split=split)
+    return found
 
 
-class _Scanner:
-    """Walks the outer brackets of a document and leaves each record to `json`, so that errors have line numbers."""
+def _has_more_lines(file: TextFile) -> bool:
+    """Whether a record starts a later line. The first may be too long for the head to show that."""
+    last = 0
+    for number, piece in file.pieces():
+        if 0 < last < number and piece.strip():
+            return piece.lstrip("\ufeff").startswith("{") or file.head.lstrip().partition("\n")[0].rstrip().endswith("}")
+        last = number if piece.strip() else last
+    return False
 
-    def __init__(self, file: TextFile, stream: IO[str]) -> None:
-        self._file, self._stream = file, stream
-        self._buffer, self._position, self._line = "", 0, 1
-        self._decoder = json.JSONDecoder()
 
-    def _fail(self, cause: str, lines_ahead: int = 0) -> InputError:
-        return InputError(f"{self._file.path}, line {self._line + lines_ahead}: {cause}")
-
-    def _advance(self, position: int) -> None:
-        self._line += self._buffer.count("\n", self._position, position)
-        self._position = position
-
-    def _peek(self) -> str:
-        """The next character that is not space, with a whole record's worth of text buffered behind it."""
-        while True:
-            self._advance(_SPACE.match(self._buffer, self._position).end())  # type: ignore[union-attr]
-            if len(self._buffer) - self._position > MAX_LINE or not (more := self._stream.read(MAX_LINE)):
-                return self._buffer[self._position : self._position + 1]
-            self._buffer, self._position = self._buffer[self._position :] + more, 0
-
-    def expect(self, *choices: str) -> str:
-        if (found := self._peek()) not in choices:
-            wanted = " or ".join(repr(choice) if choice else "the end of the file" for choice in choices)
-            raise self._fail(f"not valid JSON: expected {wanted}")
-        self._position += len(found)
-        return found
-
-    def value(self) -> tuple[Any, str]:
-        self._peek()
-        try:
-            value, end = self._decoder.raw_decode(self._buffer, self._position)
-        except ValueError as error:
-            ahead = self._buffer.count("\n", self._position, getattr(error, "pos", self._position))
-            cause = f"not valid JSON, or a record over {MAX_LINE:,} characters: {getattr(error, 'msg', error)}"
-            raise self._fail(cause, ahead) from None
-        except RecursionError:
-            raise self._fail(_TOO_DEEP) from None
-        source = self._buffer[self._position : end]
-        self._file.check_decoded(source, self._line)
-        self._advance(end)
-        return value, source
-
-    def items(self, opener: str, closer: str) -> Iterator[None]:
-        self.expect(opener)
-        separator = self.expect(closer) if self._peek() == closer else ","
-        while separator == ",":
-            self._peek()
-            yield
-            separator = self.expect(",", closer)
-
-    def array(self) -> Rows:
-        for _ in self.items("[", "]"):
-            yield self._line, _as_row(*self.value())
+def _in_object(file: TextFile, split: str | None) -> TextContainer:
+    """An object is a record if it has a text. Otherwise the records are in an array of its own, such as "data"."""
+    frame, arrays, key = ijson.ObjectBuilder(), dict[str, None](), ""
+    with _parsing(file) as feed:
+        for prefix, event, value in feed.events():
+            key = value if not prefix and event == "map_key" else key
+            if prefix == f"{key}.item" and event == "start_map":
+                arrays[key] = None
+            elif key not in arrays or prefix == key:  # of an array of records, only its start and end
+                frame.event(event, value)
+            if not prefix and event == "end_map":
+                break
+    if not arrays or (not _TEXT_FIELDS.isdisjoint(frame.value) and len(frame.value) > 1):
+        reject_unused("with a single file", split=split)
+        return JsonObjects(file) if "\n" in file.head.strip() else JsonLines(file)
+    if split not in arrays and (split or len(arrays) > 1):
+        raise InputError(f"{file.path}: choose one of its arrays with --split: {', '.join(arrays):.300}")
+    chosen = split or next(iter(arrays))
+    return JsonArray(file, (chosen,), {k: v for k, v in frame.value.items() if k == chosen or k not in arrays})

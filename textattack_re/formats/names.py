@@ -19,6 +19,11 @@ def cuts_word(text: str, position: int) -> bool:
     return position > 0 and bool(re.fullmatch(_WORD_CHARACTER * 2, text[position - 1 : position + 1]))
 
 
+def is_whole_words(text: str, span: Span) -> bool:
+    words = text[span[0] : span[1]]
+    return 0 < len(words.strip()) == span[1] - span[0] and not any(cuts_word(text, edge) for edge in span)
+
+
 def find_names(text: str, names: Iterable[str]) -> dict[str, list[Span]]:
     """Where each name stands as whole words. A place inside another of the names counts only if it has no other."""
     places = {name: _places(text, name) for name in names}
@@ -37,6 +42,6 @@ def _places(text: str, name: str) -> list[Span]:
     loose = r"(?i)" + r"\s*".join(map(re.escape, re.findall(r"\w+|\S", name)))
     for pattern in (re.escape(name.strip()), loose):
         spans = [match.span() for match in re.finditer(pattern, text)]
-        if whole := [span for span in spans if not any(cuts_word(text, edge) for edge in span)]:
+        if whole := [span for span in spans if is_whole_words(text, span)]:
             return whole
     return []

@@ -8,7 +8,7 @@ from typing import IO
 
 from textattack_re.core.errors import ExampleError
 from textattack_re.formats.container import Container, Fields, Rows, TextContainer
-from textattack_re.formats.documents.concepts import Concepts, concept_id
+from textattack_re.formats.documents.concepts import Concepts, concept_id, concept_mentions
 from textattack_re.formats.documents.corpus import CorpusFormat, Record
 from textattack_re.formats.documents.document import UNTYPED, Document
 from textattack_re.formats.documents.layout import Layout
@@ -74,11 +74,7 @@ class PubTator(CorpusFormat):
         cut = next(
             (i - 1 for i in starts if text[:i].strip() and text[i - 1] == " " and i - 1 not in inside), len(text)
         )
-        ids = defaultdict[tuple[Span, str], list[str]](list)
-        for key, entity in document.entities.items():
-            for span in entity.mentions:
-                ids[span, entity.type or UNTYPED].append(concept_id(key))
-        lines = [[str(a), str(b), text[a:b], kind, ",".join(keys)] for ((a, b), kind), keys in sorted(ids.items())]
+        lines = [[str(a), str(b), text[a:b], kind, ids] for (a, b), kind, ids in concept_mentions(document)]
         lines += [[label, concept_id(head), concept_id(tail)] for head, tail, label in document.relations]
         return {
             "id": re.sub(r"[\s|{\[]", "_", document.id),

@@ -108,8 +108,7 @@ class Source:
             return InMemory(self.data, self.options.split)
         if not self.file.head.strip():
             raise InputError(f"{self.name}: the file is empty")
-        reject_unused("with a single file", split=self.options.split)
-        return json_container(self.file) or Table(self.file, self.options.columns)
+        return json_container(self.file, self.options.split) or Table(self.file, self.options.columns)
 
 
 def _is_local(name: str | os.PathLike[str]) -> bool:

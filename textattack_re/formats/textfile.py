@@ -78,6 +78,15 @@ class TextFile:
                 self.check_decoded(line, number)
                 yield line
 
+    def pieces(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, a long one in several pieces."""
+        with self.open() as stream:
+            number = 1
+            while piece := stream.readline(_BLOCK):
+                self.check_decoded(piece, number)
+                yield number, piece
+                number += piece.endswith("\n")
+
 
 @contextmanager
 def create(path: PathLike, encoding: str = "utf-8") -> Iterator[IO[str]]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from textattack_re.formats.documents.document import Document
+from textattack_re.formats.documents.document import UNTYPED, Document
 from textattack_re.formats.names import Span
 
 _NO_CONCEPT = ("", "-", "-1", "None")
@@ -14,6 +14,15 @@ _DATABASE_ID = re.compile(r"(?:[A-Z]+:)?[A-Z]?-?\d+")
 def concept_id(identifier: str) -> str:
     """An id that reads back as one."""
     return re.sub(r"[\s,;]", "_", identifier)
+
+
+def concept_mentions(document: Document) -> list[tuple[Span, str, str]]:
+    """Each mention with its type and its ids."""
+    ids = defaultdict[tuple[Span, str], list[str]](list)
+    for key, entity in document.entities.items():
+        for span in entity.mentions:
+            ids[span, entity.type or UNTYPED].append(concept_id(key))
+    return [(span, kind, ",".join(keys)) for (span, kind), keys in sorted(ids.items())]
 
 
 class Concepts:

@@ -27,6 +27,7 @@ class CorpusFormat(RecordFormat):
     """Says what a record holds, how its offsets follow edits, and how any document becomes a record."""
 
     rank = 30
+    keeps_entities = True
     options: tuple[str, ...] = (*RecordFormat.options, "negatives", "context", "random_seed")
     id_field: str | None = "id"
 

@@ -42,6 +42,7 @@ class Document:
     sentence_starts: Sequence[int] | None = None
     passage_starts: Sequence[int] = ()
     is_undirected: bool = False
+    is_complete: bool = True  # whether a pair without a relation is known to have none
     other_spans: list[Span] = field(default_factory=list)  # annotated, but not as entities
     left_out: list[LeftOut] = field(default_factory=list)
     doubtful_pairs: set[tuple[str, str]] = field(default_factory=set)  # linked by what was left out, so not unrelated
@@ -89,7 +90,7 @@ class Document:
                 raise ExampleError(f"the relation {label!r:.60} names the entity {identifier!r:.60}, which is missing")
         if label is None or not str(label).strip():
             self.left_out.append(LeftOut("no label"))
-            self.doubtful_pairs.add((str(head), str(tail)))
+            self.doubt([(str(head), str(tail))])
         else:
             self.relations.append(Relation(str(head), str(tail), str(label).strip()))
 
@@ -99,6 +100,10 @@ class Document:
             self.relate(head, tail, label)
         else:
             self.left_out.append(LeftOut("an entity that the text does not mention", label))
+
+    def doubt(self, pairs: Iterable[tuple[str, str]]) -> None:
+        for first, second in pairs:
+            self.doubtful_pairs |= {(first, second), (second, first)}
 
     def link(self, identifiers: Iterable[str], spans: Iterable[Span] = ()) -> None:
         """Note that these entities and `spans` are mentions of the same thing."""

@@ -1,7 +1,7 @@
 """A document's tokens and sentences, and where its entities are among them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -43,6 +43,13 @@ class Layout:
         inside = {i for spans in self.mentions.values() for start, end in spans for i in range(start + 1, end)}
         passages = (bisect_left(self.starts, start) for start in document.passage_starts)
         return sorted({0, *(found - inside), *passages, len(self.tokens)})
+
+    def edges_around(self, spans: Iterable[Span]) -> list[int]:
+        """The edges of the sentences, without those inside `spans`."""
+        edges, inside = sorted(set(self.sentence_edges)), set[int]()
+        for start, end in spans:
+            inside.update(edges[bisect_right(edges, start) : bisect_left(edges, end)])
+        return [edge for edge in edges if edge not in inside]
 
     def sentence_of(self, token: int) -> int:
         return bisect_right(self.sentence_edges, token) - 1

@@ -115,7 +115,9 @@ class Negatives:
         return [self._ordered(document, pair) for pair in kept] if document.is_undirected else kept
 
     def _candidates(self, layout: Layout) -> Iterator[Pair]:
-        return iter(()) if self.choice == "none" else unannotated_pairs(layout, self.choice == "all")
+        if self.choice == "none" or not layout.document.is_complete:
+            return iter(())
+        return unannotated_pairs(layout, self.choice == "all")
 
     def _is_wanted(self, types: Types, is_undirected: bool) -> bool:
         return self.choice == "all" or types in self._joined or (is_undirected and types[::-1] in self._joined)

@@ -68,6 +68,10 @@ class Revision:
         """Where a token of an annotation is now."""
         return self._moved[index]
 
+    def beside(self, index: int) -> int:
+        """Where any token is now, or what took its place."""
+        return self._moved.get(index, bisect_left(self.origins, index))
+
     def shift(self, position: int) -> int:
         """How many characters the annotation that starts at `position` has moved."""
         index = min(bisect_left(self.layout.starts, position), len(self.layout.starts) - 1)
