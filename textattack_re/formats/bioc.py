@@ -87,7 +87,8 @@ class Bioc(CorpusFormat):
     endings = (".xml",)
 
     def fits(self, fields: Fields) -> bool:
-        return isinstance(fields.get("passages"), list) and ("infons" in fields or "relations" in fields or _has_offset(fields))
+        passages = fields.get("passages")
+        return isinstance(passages, list) and any(isinstance(each, dict) and "offset" in each for each in passages)
 
     def detect(self, source: Source) -> bool:
         return (source.head.startswith("<") and "<collection" in source.head[:2000]) or super().detect(source)
@@ -156,12 +157,10 @@ class Bioc(CorpusFormat):
             "id": document.id,
             "infons": {},
             "passages": [passage | {"sentences": [], "relations": []}],
-            "relations": [{"id": f"R{i}", "infons": infons, "nodes": nodes} for i, (infons, nodes) in enumerate(relations)],
+            "relations": [
+                {"id": f"R{i}", "infons": infons, "nodes": nodes} for i, (infons, nodes) in enumerate(relations)
+            ],
         }
-
-
-def _has_offset(fields: Fields) -> bool:
-    return any(isinstance(passage, dict) and "offset" in passage for passage in fields["passages"])
 
 
 def _parts(record: Fields) -> tuple[str, list[_Part]]:
@@ -222,7 +221,9 @@ def _read_concepts(document: Document, mentions: list[tuple[Record, Span]], rela
     for relation in relations:
         if ends := _concept_ends(relation):
             # PubTator 3's XML puts the type before the id, as in Gene|7157.
-            head, tail = (end.partition("|")[2] if end.partition("|")[0] in kinds and "|" in end else end for end in ends)
+            head, tail = (
+                end.partition("|")[2] if end.partition("|")[0] in kinds and "|" in end else end for end in ends
+            )
             found.append((head, tail, _infon(relation, *_TYPE)))
         else:
             document.left_out.append(LeftOut("a relation without two concept ids", _infon(relation, *_TYPE)))
@@ -241,7 +242,9 @@ def _read_nodes(document: Document, mentions: list[tuple[Record, Span]], relatio
             document.link(members)
     relation_ids = {str(relation.get("id")) for relation in relations} - document.entities.keys()
     for relation in relations:
-        nodes = sorted(relation.get("nodes", ()), key=lambda node: node.get("role", "").lower() in ("arg2", "tail", "object"))
+        nodes = sorted(
+            relation.get("nodes", ()), key=lambda node: node.get("role", "").lower() in ("arg2", "tail", "object")
+        )
         ends = [str(node["refid"]) for node in nodes]
         if len(ends) == 2 and relation_ids.isdisjoint(ends):
             document.relate(ends[0], ends[1], _infon(relation, *_TYPE))

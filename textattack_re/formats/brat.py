@@ -165,7 +165,10 @@ class _Folder(Container):
             except InputError as error:
                 yield str(name), ExampleError(str(error))
             else:
-                yield str(name), {"id": name.with_suffix("").as_posix(), "text": text, "lines": re.split("\r?\n", lines)}
+                yield (
+                    str(name),
+                    {"id": name.with_suffix("").as_posix(), "text": text, "lines": re.split("\r?\n", lines)},
+                )
 
     def _read(self, path: Path) -> str:
         text = ""

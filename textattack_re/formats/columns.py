@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from textattack_re.core.errors import InputError
 
@@ -33,11 +34,12 @@ _LABEL = (
 
 def find(names: Iterable[str], *wanted: str) -> str | None:
     """The first of `wanted` among `names`, whatever its case, spaces and punctuation."""
-    spellings = {_bare(name): name for name in reversed(list(names))}
-    return next((spellings[_bare(name)] for name in wanted if _bare(name) in spellings), None)
+    spellings = {bare(name): name for name in reversed(list(names))}
+    return next((spellings[bare(name)] for name in wanted if bare(name) in spellings), None)
 
 
-def _bare(name: str) -> str:
+@lru_cache(4096)
+def bare(name: str) -> str:
     return re.sub(r"[\W_]", "", str(name).casefold())
 
 
@@ -46,6 +48,10 @@ class Columns:
     text: str | None = None
     pair: str | None = None
     label: str | None = None
+
+    @property
+    def all(self) -> tuple[str | None, ...]:
+        return self.text, self.pair, self.label
 
     def among(self, names: Iterable[str]) -> "Columns":
         """The real names of these columns, with the usual ones filled in. What is not there is None."""

@@ -1,7 +1,9 @@
 """A container turns a file into rows and back. What a row's fields mean is up to a format."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,6 +19,39 @@ Rows = Iterator[tuple[int | str, Fields | ExampleError]]
 def ending_of(path: PathLike) -> str:
     """Such as .csv, also if .gz follows."""
     return Path(str(path).lower().removesuffix(".gz")).suffix
+
+
+def with_keys(rows: Iterable[Fields]) -> tuple[list[str], Iterator[Fields]]:
+    """The columns for a new table, to judge by the first rows, and all the rows."""
+    rows = iter(rows)
+    first = list(islice(rows, 1000))
+    return list(dict.fromkeys(key for row in first for key in row)), chain(first, rows)
+
+
+class _AsText(str):
+    """A value that JSON cannot hold, such as a date. It is text in a run's records, and itself when written back."""
+
+    original: Any
+
+
+def as_json_value(value: Any) -> Any:
+    try:
+        if not isinstance(value, str | int | float):
+            json.dumps(value)
+    except TypeError:
+        text = _AsText(value)
+        text.original = value
+        return text
+    return value
+
+
+def original_value(value: Any) -> Any:
+    return value.original if isinstance(value, _AsText) else value
+
+
+def class_name(number: Any, names: Sequence[str]) -> str | None:
+    """Hugging Face gives -1 where there is no label."""
+    return names[number] if number in range(len(names)) else None
 
 
 class Container(ABC):

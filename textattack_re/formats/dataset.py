@@ -119,8 +119,8 @@ def entries(
     for place, entry in islice(_read(data, labelled), limit):
         if isinstance(entry, ExampleError):
             cause = str(entry)
-        elif known is not None and (strange := [x for x in entry.labels or [None] if x not in known]):
-            cause = f"the model has no label {strange[0]!r}"
+        elif known is not None and entry.label not in known:  # a further label that it lacks only lowers recall
+            cause = f"the model has no label {entry.label!r}"
             if not data._skip_invalid:
                 cause += _label_differences(data, known)
         else:

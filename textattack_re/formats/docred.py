@@ -73,7 +73,7 @@ class DocRed(CorpusFormat):
                 document.relate(fact.h, fact.t, fact.r)
             return document
         columns = given.labels.head, given.labels.tail, given.labels.relation_id
-        if len(set(map(len, columns))) > 1:
+        if not len(columns[0]) == len(columns[1]) == len(columns[2]):
             raise ExampleError("the lists in 'labels' differ in length")
         document.extras |= other_fields([record["labels"]], "head", "tail", "relation_id")
         for head, tail, label in zip(*columns, strict=True):

@@ -62,7 +62,9 @@ class Dygie(CorpusFormat):
         for mention in (mention for sentence in given.ner for mention in sentence):
             entity(mention.start, mention.last, mention.type)
         for each in (relation for sentence in given.relations for relation in sentence):
-            document.relate(entity(each.head_start, each.head_last), entity(each.tail_start, each.tail_last), each.label)
+            document.relate(
+                entity(each.head_start, each.head_last), entity(each.tail_start, each.tail_last), each.label
+            )
         for cluster in given.clusters:
             spans = [document.token_span(start, last + 1) for start, last in cluster]
             document.link([_key(*span) for span in cluster], spans)

@@ -195,7 +195,9 @@ def _has_more_lines(file: TextFile) -> bool:
     last = 0
     for number, piece in file.pieces():
         if 0 < last < number and piece.strip():
-            return piece.lstrip("\ufeff").startswith("{") or file.head.lstrip().partition("\n")[0].rstrip().endswith("}")
+            return piece.lstrip("\ufeff").startswith("{") or file.head.lstrip().partition("\n")[0].rstrip().endswith(
+                "}"
+            )
         last = number if piece.strip() else last
     return False
 

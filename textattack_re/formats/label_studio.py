@@ -140,7 +140,7 @@ def _regions(record: Fields) -> Iterator[tuple[Record, Record]]:
 
 
 def _text_key(record: Fields) -> str:
-    """An export does not say which field was shown. It is the one that holds the regions' words, or is named as usual."""
+    """An export does not say which field was shown. It holds the regions' words, or is named as usual."""
     regions = list(_regions(record))
     tags = {result.get("to_name") for result, _ in regions}
 

@@ -9,7 +9,7 @@ from typing import Any
 from textattack_re.core.errors import ExampleError, InputError, first_line, reject_unused
 from textattack_re.core.example import Example
 from textattack_re.core.files import PathLike
-from textattack_re.formats.container import Container, Fields, Rows
+from textattack_re.formats.container import Container, Fields, Rows, class_name
 from textattack_re.formats.stored import to_row
 from textattack_re.formats.textfile import create
 
@@ -51,7 +51,7 @@ class InMemory(Container):
             return ExampleError(f"expected a dict, a text or (text, label), not {type(item).__name__}")
         row = json.loads(json.dumps(dict(item), default=lambda v: v.tolist() if hasattr(v, "tolist") else str(v)))
         for column, names in self._class_names.items():
-            row[column] = names[row[column]] if row[column] in range(len(names)) else None
+            row[column] = class_name(row[column], names)
         return row
 
     def write(self, path: PathLike, rows: Iterable[Fields], added: Sequence[str] = ()) -> None:

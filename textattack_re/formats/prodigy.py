@@ -137,4 +137,10 @@ def _tokens(text: str, offsets: list[Span]) -> list[Record]:
 
 def _span(mention: Mention) -> Record:
     (first, end), characters = mention.tokens, mention.characters
-    return {"start": characters[0], "end": characters[1], "token_start": first, "token_end": end - 1, "label": mention.type}
+    return {
+        "start": characters[0],
+        "end": characters[1],
+        "token_start": first,
+        "token_end": end - 1,
+        "label": mention.type,
+    }

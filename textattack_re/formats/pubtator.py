@@ -1,7 +1,6 @@
 """PubTator's text format, as for BioRED and BC5CDR: a title, an abstract, mentions, and relations of concept ids."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO
@@ -10,11 +9,10 @@ from textattack_re.core.errors import ExampleError
 from textattack_re.formats.container import Container, Fields, Rows, TextContainer
 from textattack_re.formats.documents.concepts import Concepts, concept_id, concept_mentions
 from textattack_re.formats.documents.corpus import CorpusFormat, Record
-from textattack_re.formats.documents.document import UNTYPED, Document
+from textattack_re.formats.documents.document import Document
 from textattack_re.formats.documents.layout import Layout
 from textattack_re.formats.documents.revision import Revision
 from textattack_re.formats.format import register_format
-from textattack_re.formats.names import Span
 from textattack_re.formats.source import Source
 
 _PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)

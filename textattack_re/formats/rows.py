@@ -8,13 +8,17 @@ from typing import Any
 from textattack_re.core.errors import ExampleError, InputError
 from textattack_re.core.example import Example
 from textattack_re.formats.columns import find
-from textattack_re.formats.container import Container, Fields
+from textattack_re.formats.container import Container, Fields, ending_of
+from textattack_re.formats.excel import Sheet
 from textattack_re.formats.format import Entries, Format, Made, Reader
 from textattack_re.formats.ids import SOURCE_FIELD, NewIds
 from textattack_re.formats.json_files import JsonLines
+from textattack_re.formats.parquet import Parquet
 from textattack_re.formats.schema import Schema
 from textattack_re.formats.source import Source
+from textattack_re.formats.table import NewTable
 
+_TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 _ID_FIELDS = ("id", "idx", "guid", "uid")
 
 
@@ -38,6 +42,12 @@ class RecordFormat(Format):
     def new_container(self, path: Path) -> Container:
         return JsonLines()
 
+    def output(self, path: Path) -> Container:
+        """The container of a new file, whose name must not promise another one."""
+        if (ending := ending_of(path)) in _TABLE_ENDINGS:
+            raise InputError(f"the format {self.name} cannot be written as {ending}; choose another --out or --to")
+        return self.new_container(path)
+
     def read(self, path: Path) -> Iterator[Example]:
         for place, entry in self.open(Source(path, is_format_named=True)).entries():
             if isinstance(entry, ExampleError):
@@ -47,9 +57,27 @@ class RecordFormat(Format):
 
 class RowFormat(RecordFormat):
     rank = 20
+    is_flat = False  # whether its rows fit the cells of a table
 
     @abstractmethod
     def schema(self, source: Source) -> Schema: ...
+
+    @abstractmethod
+    def row(self, example: Example) -> dict[str, Any]:
+        """As much of any example as this format can hold."""
+
+    def write(self, path: Path, examples: Iterable[Example]) -> None:
+        self.output(path).write(path, map(self.row, examples))
+
+    def output(self, path: Path) -> Container:
+        ending = ending_of(path)
+        if ending == ".parquet" and "split" in self.options:
+            return Parquet()
+        if ending == ".xlsx" and self.is_flat:
+            return Sheet()
+        if ending in (".csv", ".tsv") and self.is_flat:
+            return NewTable("," if ending == ".csv" else "\t")
+        return super().output(path)
 
     def open(self, source: Source) -> Reader:
         return RowReader(self, source)

@@ -59,3 +59,16 @@ def read_label(value: Any) -> str | None:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return None
     return re.sub(r"^(-?\d+)\.0+$", r"\1", str(value).strip()) or None  # pandas turns 1 into 1.0
+
+
+def label_change(fields: Fields, key: str | None, before: Example, after: Example) -> dict[str, Any]:
+    """A label that was a number stays one."""
+    if before.label == after.label:
+        return {}
+    key = key or ("label" if "label" in fields and "relation" not in fields else "relation")
+    is_number = isinstance(fields.get(key), int | float) and (after.label or "").isdecimal()
+    return {key: int(after.label or 0) if is_number else after.label}
+
+
+def type_columns(example: Example) -> dict[str, str]:
+    return {f"{role}_type": e.type for role, e in zip(("head", "tail"), example.entities, strict=True) if e.type}

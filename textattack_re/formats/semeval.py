@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import IO
+from pathlib import Path
+from typing import IO, Any
 
 from textattack_re.core.errors import ExampleError
+from textattack_re.core.example import Example
 from textattack_re.formats.columns import Columns
 from textattack_re.formats.container import Container, Fields, Rows, TextContainer
 from textattack_re.formats.format import register_format
+from textattack_re.formats.marked import Marked
+from textattack_re.formats.markers import TAGS, mark
 from textattack_re.formats.rows import RowFormat
 from textattack_re.formats.schema import Schema
 from textattack_re.formats.source import Source
-from textattack_re.formats.text_rows import Marked
 
 SENTENCE = re.compile(r'\s*(\d+)\s+"(.*)"\s*$')
 
@@ -32,6 +35,14 @@ class SemEval(RowFormat):
     def schema(self, source: Source) -> Schema:
         return Marked(Columns("sentence", None, "relation"))
 
+    def new_container(self, path: Path) -> Container:
+        return SemEvalText()
+
+    def row(self, example: Example) -> dict[str, Any]:
+        if any(marker in example.text for marker in TAGS):
+            raise ExampleError("the text already holds entity markers")
+        return {"sentence": re.sub(r"[\r\n]", " ", mark(example, TAGS)), "relation": example.label, "comment": ""}
+
 
 class SemEvalText(TextContainer):
     def rows(self) -> Rows:
@@ -47,9 +58,9 @@ class SemEvalText(TextContainer):
             yield start, _parse(block)
 
     def dump(self, stream: IO[str], rows: Iterable[Fields], added: Sequence[str]) -> None:
-        for row in rows:
+        for number, row in enumerate(rows, 1):
             notes = [f"{name}={row[name]}" for name in added if name in row]
-            lines = [f'{row["id"]}\t"{row["sentence"]}"', row.get("relation")]
+            lines = [f'{row.get("id", number)}\t"{row["sentence"]}"', row.get("relation")]
             if "comment" in row or notes:
                 lines.append(" ".join(["Comment:" + row.get("comment", ""), *notes]))
             stream.write("".join(line + self.style.newline for line in lines if line) + self.style.newline)

@@ -10,12 +10,15 @@ from typing import Any, NamedTuple
 from textattack_re.core.errors import ExampleError, InputError, reject_unused
 from textattack_re.formats.columns import Columns
 from textattack_re.formats.container import Container, Fields
+from textattack_re.formats.excel import Sheet
 from textattack_re.formats.json_files import json_container
 from textattack_re.formats.memory import InMemory
+from textattack_re.formats.parquet import Parquet
 from textattack_re.formats.table import Table
 from textattack_re.formats.textfile import TextFile
 
 _FILE_ENDINGS = (".json", ".jsonl", ".csv", ".tsv", ".txt", ".gz", ".xml", ".ann", ".pubtator", ".parquet", ".xlsx")
+_SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
 _SAMPLE = 100
 
 
@@ -57,10 +60,17 @@ class Source:
         return TextFile(self.path, self.options.encoding)
 
     @cached_property
+    def _binary_kind(self) -> str | None:
+        if self.path is None or not self.path.is_file():
+            return None
+        with self.path.open("rb") as stream:
+            return _SIGNATURES.get(stream.read(4))
+
+    @cached_property
     def head(self) -> str:
         """The start of the file as text, or nothing if it is not a text file."""
         try:
-            return self.file.head.lstrip()
+            return "" if self._binary_kind else self.file.head.lstrip()
         except InputError:  # `container` raises it again, if no format has its own way to read the data
             return ""
 
@@ -103,8 +113,13 @@ class Source:
             return error
 
     def _open(self) -> Container:
-        if self.path is None or self.path.is_dir():
+        if self.path is None or self.path.is_dir() or self._binary_kind:
             reject_unused("with data that is not a text file", encoding=self.options.encoding)
+            if self._binary_kind == "workbook":
+                return Sheet(self.path, self.options.columns, self.options.split)
+            if self._binary_kind == "parquet":
+                reject_unused("with a single file", split=self.options.split)
+                return Parquet(self.path)
             return InMemory(self.data, self.options.split)
         if not self.file.head.strip():
             raise InputError(f"{self.name}: the file is empty")

@@ -5,6 +5,7 @@ from typing import Any
 
 from textattack_re.core.errors import ExampleError
 from textattack_re.core.example import Entity, Example
+from textattack_re.formats.columns import bare
 from textattack_re.formats.container import Fields
 from textattack_re.formats.names import same_name
 from textattack_re.formats.schema import attach, read_label, read_offset, read_tokens, required
@@ -12,6 +13,7 @@ from textattack_re.formats.tokenize import from_text
 
 # The last four are ours: spacing, pairs, further mentions and further true labels.
 _FIELDS = ("token", "tokens", "text", "h", "t", "relation", "gaps", "pair_start", "mention_spans", "other_relations")
+LABEL_LIST = "anno_relation_list"  # NYT10's
 
 
 def read_row(fields: Fields, by_characters: bool) -> Example:
@@ -34,7 +36,7 @@ def read_row(fields: Fields, by_characters: bool) -> Example:
     if entities:
         head, tail = (Entity(*span, read_label(e.get("type"))) for span, e in zip(spans, entities, strict=True))
         example = replace(example, head=head, tail=tail)
-    example = attach(example, fields, _FIELDS, *(entities or [{}, {}]))
+    example = attach(example, fields, (*_FIELDS, LABEL_LIST), *(entities or [{}, {}]))
     for entity, span in zip(entities, example.entities, strict=True):
         if entity.get("name") and not same_name(entity["name"], example.surface(span)):
             raise ExampleError(
@@ -49,7 +51,7 @@ def _read_span(span: Any) -> tuple[int, int]:
     return read_offset(span[0]), read_offset(span[1])
 
 
-def renamed(entity: Fields, example: Example, span: Entity) -> Fields:
+def _renamed(entity: Fields, example: Example, span: Entity) -> Fields:
     """Another entity has taken the span, so the old id no longer applies."""
     return {**entity, **{key: new for key, new in (("name", example.surface(span)), ("id", "")) if key in entity}}
 
@@ -73,7 +75,7 @@ def entity_fields(example: Example) -> list[Fields]:
         if same_name(own.get("name", name), name):
             found.append(own)
         else:
-            found.append(other if same_name(other.get("name", ""), name) else renamed(own, example, span))
+            found.append(other if same_name(other.get("name", ""), name) else _renamed(own, example, span))
     return found
 
 
@@ -85,6 +87,13 @@ def to_row(example: Example) -> dict[str, Any]:
         row[key] = {"name": name, **entity, "pos": [span.start, span.end], **({"type": span.type} if span.type else {})}
     other = example.row.other if example.row else {}
     return row | our_fields(example) | {key: value for key, value in other.items() if key not in _FIELDS}
+
+
+def other_fields(example: Example, row: dict[str, Any]) -> dict[str, Any]:
+    """The row, followed by the other fields that the example came with, unless a reader could take one for its text."""
+    other = example.row.other if example.row else {}
+    taken = {*map(bare, row), *map(bare, _FIELDS), "label"}
+    return row | {key: value for key, value in other.items() if bare(key) not in taken}
 
 
 def from_row(row: Fields) -> Example:

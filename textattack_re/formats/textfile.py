@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import json
 import re
 import zlib
 from collections.abc import Iterator
@@ -31,8 +32,13 @@ class TextFile:
         with self.path.open("rb") as stream:
             self._compressed = stream.read(2) == b"\x1f\x8b"
         self.encoding = encoding or self._detect_encoding()
-        with self.open() as stream:
-            self.head: str = stream.read(4 * _BLOCK)
+        try:
+            with self.open() as stream:
+                self.head: str = stream.read(4 * _BLOCK)
+        except LookupError:
+            raise InputError(f"--encoding must name a text encoding, such as latin-1, not {encoding!r:.60}") from None
+        if self.head.startswith("\ufeff") and encoding and codecs.lookup(encoding).name == "utf-8":
+            self.encoding, self.head = "utf-8-sig", self.head[1:]
         self.style = TextStyle(self.encoding, "\r\n" if "\r\n" in self.head else "\n", self.head.isascii())
 
     @contextmanager
@@ -40,25 +46,20 @@ class TextFile:
         try:
             with gzip.open(self.path) if self._compressed else self.path.open("rb") as stream:
                 yield stream
-        except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeDecodeError) as error:
+        except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError) as error:
             raise InputError(f"{self.path}: the file is damaged, or is not text: {error}") from error
 
     def _detect_encoding(self) -> str:
-        """The first block with a byte outside ASCII decides. Unlike a statistical guess, that holds for tiny files."""
+        """The first bytes give UTF-16 and byte-order marks away. Statistical guessers misread short UTF-8 files."""
         with self._bytes() as stream:
             block = stream.read(_BLOCK)
-            if block.startswith(codecs.BOM_UTF8):
-                return "utf-8-sig"
-            if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                return "utf-16"
-            if b"\0" in block[:2]:
-                return "utf-16-le" if block[0] else "utf-16-be"
+            if (marked := json.detect_encoding(block)) != "utf-8":
+                return marked
             while block and block.isascii():
                 block = stream.read(_BLOCK)
-            text = codecs.getincrementaldecoder("utf-8")("surrogateescape").decode(block + stream.read(_BLOCK), True)
-        undecodable = len(re.findall("[\udc80-\udcff]", text))
-        decoded = len(text) - len(text.encode("ascii", "ignore")) - undecodable
-        return "cp1252" if undecodable > 3 * decoded else "utf-8"
+            text = (block + stream.read(_BLOCK)).decode(errors="replace")
+        beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+        return "cp1252" if text.count("\ufffd") > 0.75 * beyond_ascii and b"\xef\xbf\xbd" not in block else "utf-8"
 
     @contextmanager
     def open(self) -> Iterator[IO[str]]:
@@ -68,7 +69,9 @@ class TextFile:
     def check_decoded(self, text: str, first_line: int) -> None:
         if not text.isascii() and (bad := re.search("[\udc80-\udcff]", text)):
             line = first_line + text.count("\n", 0, bad.start())
-            raise InputError(f"{self.path}, line {line}: a byte is not valid {self.encoding}; save the file as UTF-8")
+            raise InputError(
+                f"{self.path}, line {line}: a byte is not valid {self.encoding}; name another with --encoding"
+            )
 
     def lines(self) -> Iterator[str]:
         with self.open() as stream:

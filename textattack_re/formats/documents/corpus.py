@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -51,9 +50,6 @@ class CorpusFormat(RecordFormat):
         from textattack_re.formats.documents.reader import CorpusReader
 
         return CorpusReader(self, source)
-
-    def write_documents(self, path: Path, layouts: Iterable["Layout"]) -> None:
-        self.new_container(path).write(path, map(self.record, layouts))
 
 
 def parse(record: Any, shape: type[Shape]) -> Shape:
