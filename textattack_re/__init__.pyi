@@ -18,6 +18,8 @@ from .formats.format import register_format as register_format
 from .reports.report import report as report
 from .version import __version__ as __version__
 from .victims.load import load_model as load_model
+from .victims.loader import register_loader as register_loader
+from .victims.triples import TripleExtractor as TripleExtractor
 from .workflows.attack import attack as attack
 from .workflows.audit import audit as audit
 from .workflows.augment import augment as augment

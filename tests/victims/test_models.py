@@ -130,11 +130,11 @@ def test_a_newer_or_damaged_model_folder_is_refused(pcnn, tmp_path):
 
 
 def test_markings():
-    typed = replace(ANN, head=ANN.head._replace(type="PERSON"), tail=ANN.tail._replace(type="CITY"))
+    typed = replace(ANN, head=ANN.head._replace(type="PERSON"), tail=ANN.tail._replace(type="STATE_OR_PROVINCE"))
     assert [render(typed, marking) for marking in ("tags", "typed", "masks", "none")] == [
         "<e1>Ann</e1> left <e2>Rome</e2>.",
-        "@ * person * Ann @ left # ^ city ^ Rome #.",
-        "SUBJ-PERSON left OBJ-CITY.",
+        "@ * person * Ann @ left # ^ state or province ^ Rome #.",
+        "SUBJ-PERSON left OBJ-STATE_OR_PROVINCE.",
         "Ann left Rome.",
     ]
     with pytest.raises(ExampleError, match="need entity types"):

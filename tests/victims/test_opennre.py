@@ -1,4 +1,7 @@
 import json
+import os
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +10,7 @@ import torch
 import textattack_re as tre
 from tests import toys
 from textattack_re.formats.opennre import to_row
+from textattack_re.victims.opennre import _import
 
 opennre = pytest.importorskip("opennre")
 LABELS = {label: number for number, label in enumerate(toys.model.labels)}
@@ -60,21 +64,34 @@ def test_live_models_and_checkpoints_predict_as_infer_does(kind, tiny_bert, tmp_
     assert model(late)[0] != pytest.approx(model(late)[1])
 
 
-def test_a_pretrained_name_is_found_in_opennres_folder(tiny_bert, tmp_path, monkeypatch):
-    monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    live, root = build("BERTEncoder", tiny_bert, 80), tmp_path / ".opennre"
+def test_a_pretrained_name_is_downloaded_even_after_a_failure(tiny_bert, tmp_path, monkeypatch):
+    live, root, mirror = build("BERTEncoder", tiny_bert, 80), tmp_path / ".opennre", tmp_path / "mirror/opennre"
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PATH", "")  # no wget
+    monkeypatch.setattr(opennre.pretrain, "root_url", mirror.parent.as_uri() + "/")
     for folder in ("pretrain/nre", "benchmark/wiki80"):
-        (root / folder).mkdir(parents=True)
-    commands = []
-    monkeypatch.setattr("os.system", commands.append)  # OpenNRE downloads with wget
-    with pytest.raises(tre.InputError, match="could not download"):
-        tre.load_model("wiki80_bert_softmax")
-    assert any(command.endswith("wiki80_bert_softmax.pth.tar") for command in commands)
-    (root / "pretrain/bert-base-uncased").rmdir()
+        (root / folder).mkdir(parents=True)  # as OpenNRE's own failed download leaves them
+        (mirror / folder).mkdir(parents=True)
     (root / "pretrain/bert-base-uncased").symlink_to(tiny_bert)
-    (root / "benchmark/wiki80/wiki80_rel2id.json").write_text(json.dumps(LABELS))
-    torch.save({"state_dict": live.state_dict()}, root / "pretrain/nre/wiki80_bert_softmax.pth.tar")
+    with pytest.raises(tre.InputError, match=r"could not download .* put that file at .*wiki80_bert_softmax.pth.tar"):
+        tre.load_model("wiki80_bert_softmax")
+    (mirror / "benchmark/wiki80/wiki80_rel2id.json").write_text(json.dumps(LABELS))
+    torch.save({"state_dict": live.state_dict()}, mirror / "pretrain/nre/wiki80_bert_softmax.pth.tar")
     assert_same_as_infer(tre.load_model("wiki80_bert_softmax"), live)
+    shutil.rmtree(mirror)
+    assert tre.load_model("wiki80_bert_softmax").identified
+
+
+def test_opennre_is_imported_without_home(monkeypatch):
+    monkeypatch.delenv("HOME")
+    for name in [name for name in sys.modules if name.partition(".")[0] == "opennre"]:
+        monkeypatch.delitem(sys.modules, name)
+    assert _import().model.SoftmaxNN and "HOME" not in os.environ
+
+
+def test_a_live_model_in_data_parallel(tiny_bert):
+    live = build("CNNEncoder", tiny_bert)
+    assert_same_as_infer(tre.load_model(torch.nn.DataParallel(live)), live)
 
 
 def test_a_checkpoint_cannot_run_code(tmp_path):

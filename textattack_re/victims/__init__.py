@@ -1,1 +1,1 @@
-"""Models under attack: our own, adapters for others, and training."""
+"""Models under attack: our own networks, and loaders for everyone else's."""

@@ -10,9 +10,10 @@ import torch
 from torch import nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from textattack_re.core.errors import ExampleError, InputError, first_line
+from textattack_re.core.errors import ExampleError
 from textattack_re.core.example import Example
 from textattack_re.formats.markers import marker_order
+from textattack_re.victims import pretrained
 from textattack_re.victims.network import Network, log_odds_gradient
 from textattack_re.victims.pieces import Pieces
 from textattack_re.victims.window import crop, window
@@ -39,16 +40,12 @@ class Bert(Network):
 
     @classmethod
     def from_base(cls, labels: Sequence[str], base: str, entity_vectors: bool, max_length: int = 256) -> "Bert":
-        try:
-            encoder, tokenizer = AutoModel.from_pretrained(base), AutoTokenizer.from_pretrained(base)
-        except (OSError, ValueError) as error:
-            raise InputError(f"--base {base} cannot be loaded: {first_line(error)}") from error
+        encoder, tokenizer, _ = pretrained.fetch(AutoModel, base, f"--base {base} cannot be loaded")
         # Markers get rows that no text can reach, so a sentence cannot forge one.
         size = encoder.get_input_embeddings().num_embeddings
         table = encoder.resize_token_embeddings(size + 4, mean_resizing=False).weight.data
         table[size:] = table[[Pieces(tokenizer)[seed][-1] for seed in _MARKER_SEEDS]]
-        positions = getattr(encoder.config, "max_position_embeddings", max_length + 2) - 2
-        return cls(labels, encoder, tokenizer, entity_vectors, min(max_length, positions))
+        return cls(labels, encoder, tokenizer, entity_vectors, min(max_length, pretrained.position_limit(encoder)))
 
     def _layout(self, example: Example) -> tuple[list[list[int]], list[int], int]:
         """The input in groups of ids, each group's token (-1 for none), and where a pair's second text starts."""
@@ -76,7 +73,11 @@ class Bert(Network):
         mask = np.arange(width) < np.array([len(row) for row in rows])[:, None]
         segments = np.arange(width) >= np.array([second for _, _, second in layouts])[:, None]
         markers = (self._first_marker, self._first_marker + 2)
-        read_at = [[row.index(marker) for marker in markers] if self.entity_vectors else [0] for row in rows]
+        if self.entity_vectors:
+            read_at = [[row.index(marker) for marker in markers] for row in rows]
+        else:  # XLNet has its [CLS] at the end
+            is_last = self.pieces.template[2][-1:] == [self.tokenizer.cls_token_id]
+            read_at = [[len(row) - 1 if is_last else 0] for row in rows]
         return ids, mask.astype(np.int64), segments.astype(np.int64), np.array(read_at)
 
     def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
@@ -94,6 +95,8 @@ class Bert(Network):
 
     def batch_gradients(self, examples: Sequence[Example], labels: Sequence[int]) -> list[np.ndarray]:
         gradient = log_odds_gradient(self.encoder.get_input_embeddings(), lambda: self.logits(examples), *labels)
+        if self.encoder.config.model_type == "xlnet":  # it embeds position by position, and not row by row
+            gradient = gradient.reshape(-1, len(examples), gradient.shape[1]).swapaxes(0, 1).reshape(gradient.shape)
         found = []
         for example, by_piece in zip(examples, np.split(gradient, len(examples)), strict=True):
             groups, owners, _ = self._layout(example)

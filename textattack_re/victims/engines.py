@@ -2,6 +2,7 @@
 
 import copy
 import io
+import os
 import tempfile
 import time
 import warnings
@@ -82,7 +83,9 @@ def _int8(network: Any) -> Engine:
 def _onnx(network: Any, sample: Sequence[Example], name: str) -> Engine:
     import torch
 
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it is read when the runtime starts
     runtime = import_extra("onnxruntime", "onnx")
+    runtime.disable_telemetry_events()  # for a runtime that had started before
     tensors = tuple(network.tensors(sample[:2]))
     names = [f"input{number}" for number in range(len(tensors))]
     axes = {
@@ -107,6 +110,6 @@ def _onnx(network: Any, sample: Sequence[Example], name: str) -> Engine:
 
     def run(examples: list[Example]) -> Any:
         inputs = {key: array for key, array in zip(names, network.prepare(examples), strict=True) if key in used}
-        return torch.from_numpy(session.run(None, inputs)[0]).double().softmax(dim=1)
+        return network.probabilities(torch.from_numpy(session.run(None, inputs)[0]).double())
 
     return run

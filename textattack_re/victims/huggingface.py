@@ -1,83 +1,152 @@
-"""Any Hugging Face sequence classifier."""
+"""Any Hugging Face sequence classifier, with the scores that it gives each sentence alone."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from textattack_re.core.errors import InputError, first_line
+from textattack_re.core.errors import InputError
 from textattack_re.core.example import Example
+from textattack_re.core.goal import no_relation_label
 from textattack_re.language.vectors import encodable
-from textattack_re.victims.marking import render
+from textattack_re.victims import pretrained
+from textattack_re.victims.labels import labels_in, name_placeholders, placeholders, with_no_relation
+from textattack_re.victims.marking import Marking, render
 from textattack_re.victims.network import Network, log_odds_gradient
 from textattack_re.victims.pieces import Pieces
 from textattack_re.victims.window import crop, window
 
+_NO_LIMIT = 1 << 30
+_TRIAL = ("Ann left Rome.", "Bo, who had worked for Zed in Oslo for many years, founded a firm of his own in the end.")
+
 
 class HuggingFace(Network):
+    """One logit is the second of two labels. A multi-label model says "no relation" where all scores are below 0.5."""
+
     batch_size = 64
 
     def __init__(
-        self, model: Any, tokenizer: Any, labels: Sequence[str] | None, marking: str, max_length: int | None
+        self, model: Any, tokenizer: Any, labels: Sequence[str] | None, marking: Marking, max_length: int | None
     ) -> None:
         super().__init__()
         self.model, self.tokenizer, self.marking = model, tokenizer, marking
-        self.labels = list(labels or (model.config.id2label[i] for i in range(model.config.num_labels)))
-        self.max_length = max_length or min(
-            tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512)
-        )
+        self._outputs = model.config.num_labels
+        self.labels = list(labels or (model.config.id2label[i] for i in range(self._outputs)))
+        if self._outputs == 1 and len(self.labels) == 1:
+            self.labels = placeholders(2) if self.labels == placeholders(1) else ["no_relation", *self.labels]
+        if len(self.labels) != max(self._outputs, 2):
+            raise InputError(f"the model has {self._outputs} outputs, but --labels names {len(self.labels)}")
+        self.multi_label = self._outputs > 1 and model.config.problem_type == "multi_label_classification"
+        limit = pretrained.position_limit(model)
+        if max_length and max_length > limit:
+            raise InputError(f"--max-length {max_length} is more than the {limit} word pieces that the model reads")
+        self.max_length = max_length or min(tokenizer.model_max_length, limit)
         self.pieces = Pieces(tokenizer)
-        if tokenizer.pad_token is None:  # decoders such as GPT-2
-            tokenizer.pad_token = tokenizer.eos_token
-            model.config.pad_token_id = tokenizer.pad_token_id
-        self._inputs = list(tokenizer("a", return_attention_mask=True))
+        trial = self._encode(self._trial())
+        self._inputs = list(trial)
+        self._unread = {"attention_mask"} - {*tokenizer.model_input_names, *inspect.signature(model.forward).parameters}
+        if model.config.pad_token_id is None:  # a decoder classifies from the last piece that is not this one
+            spare = (tokenizer.pad_token_id, tokenizer.eos_token_id, tokenizer.unk_token_id, 0, 1)
+            model.config.pad_token_id = next(i for i in spare if i not in (None, trial["input_ids"][0][-1]))
 
-    @staticmethod
-    def fetch(name: str) -> tuple[Any, Any]:
-        try:
-            model, report = AutoModelForSequenceClassification.from_pretrained(name, output_loading_info=True)
-            tokenizer = AutoTokenizer.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            raise InputError(f"{name}: not a model folder, nor a Hugging Face model: {first_line(error)}") from error
-        if report["missing_keys"]:
-            raise InputError(f"{name} is not a trained classifier: it has no weights for {report['missing_keys'][0]}")
-        return model, tokenizer
+    def labels_for(self, data: Iterable[Example], no_relation: str | None) -> list[str]:
+        labels = name_placeholders(self.labels, data)
+        if self._outputs == 1 and labels[0] == "no_relation":
+            others = [label for label in labels_in(data) if label != labels[1]]
+            return [others[0] if len(others) == 1 else no_relation or no_relation_label(others) or labels[0], labels[1]]
+        return with_no_relation(labels[: self._outputs], data, no_relation) if self.multi_label else labels
 
-    def _texts(self, example: Example) -> tuple[str, ...]:
-        text = render(example, self.marking)
-        if not isinstance(text, str):
-            return text
-        if example.entities and len(text.encode(errors="replace")) > self.max_length - 4:
-            sizes, room = [len(self.pieces[token]) for token in example.tokens], self.max_length
-            # Markers and spacing take pieces too, so the window shrinks until the real input fits.
-            while (excess := len(self.tokenizer.encode(encodable(text), verbose=False)) - self.max_length) > 0:
-                room = min(room, sum(sizes)) - (excess if room < self.max_length else 1)
-                text = str(render(crop(example, *window(example, sizes, room)), self.marking))
-        return (text,)
+    def _encode(self, examples: Sequence[Example]) -> Any:
+        """Lists of ids and so on, not yet padded."""
+        rendered = [render(example, self.marking) for example in examples]
+        texts = [(text,) if isinstance(text, str) else text for text in rendered]
+        columns = [list(map(encodable, column)) for column in zip(*texts, strict=True)]
+        # An example with entities is cut by `_fitted`, which keeps them.
+        has_entities = any(example.entities for example in examples)
+        cut = {} if has_entities else {"truncation": True, "max_length": min(self.max_length, _NO_LIMIT)}
+        return self.tokenizer(*columns, return_attention_mask=True, verbose=False, **cut)
 
-    def _encode(self, examples: Sequence[Example], **options: Any) -> Any:
-        columns = [list(map(encodable, column)) for column in zip(*map(self._texts, examples), strict=True)]
-        return self.tokenizer(
-            *columns, padding=True, return_attention_mask=True, truncation=True, max_length=self.max_length, **options
-        )
+    def _rows(self, examples: Sequence[Example]) -> list[dict[str, Any]]:
+        encoded, rows = self._encode(examples), []
+        for number, example in enumerate(examples):
+            row = {name: encoded[name][number] for name in self._inputs}
+            rows.append(row if len(row["input_ids"]) <= self.max_length else self._fitted(example))
+        return rows
 
-    def prepare(self, examples: Sequence[Example]) -> tuple[np.ndarray, ...]:
-        encoded = self._encode(examples)
-        return tuple(np.array(encoded[name]) for name in self._inputs)
+    def _fitted(self, example: Example) -> dict[str, Any]:
+        """Markers and spacing take pieces too, so the window shrinks until the real input fits."""
+        sizes = [len(self.pieces[token]) for token in example.tokens]
+        room = min(self.max_length, sum(sizes)) - 1
+        while True:
+            encoded = self._encode([crop(example, *window(example, sizes, room))])
+            if (excess := len(encoded["input_ids"][0]) - self.max_length) <= 0:
+                return {name: encoded[name][0] for name in self._inputs}
+            room -= excess
 
-    def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
-        return self.model(**dict(zip(self._inputs, inputs, strict=True))).logits
+    def _padded(self, rows: Sequence[dict[str, Any]], side: str | None) -> tuple[np.ndarray, ...]:
+        columns = []
+        for name in self._inputs:
+            width = max(len(row[name]) for row in rows)
+            padding = [self.model.config.pad_token_id if name == "input_ids" else 0]
+            extra = [padding * (width - len(row[name])) for row in rows]
+            pairs = zip((row[name] for row in rows), extra, strict=True)
+            columns.append(np.array([more + own if side == "left" else own + more for own, more in pairs]))
+        return tuple(columns)
 
-    def predict(self, examples: Sequence[Example]) -> torch.Tensor:
-        tensors = self.tensors(examples)
+    def _run(self, rows: Sequence[dict[str, Any]], side: str | None) -> torch.Tensor:
+        device = next(self.parameters()).device
+        tensors = [torch.from_numpy(array).to(device) for array in self._padded(rows, side)]
         return self.without_padding(tensors, tensors[self._inputs.index("attention_mask")])
 
+    def _trial(self) -> list[Example]:
+        return [Example(tuple(text.split())) for text in _TRIAL]
+
+    @cached_property
+    def _side(self) -> str | None:
+        """Where padding leaves the scores as they are: on the right for most, the left for XLNet, nowhere for FNet."""
+        device, rows = next(self.parameters()).device, self._rows(self._trial())
+        with torch.no_grad():
+            alone = self._run(rows[:1], None)[0]
+            tolerance = max(1e-5, 4 * torch.finfo(alone.dtype).eps) * max(1, float(alone.abs().max()))
+            for side in ("right", "left"):
+                padded = self.forward(*(torch.from_numpy(array).to(device) for array in self._padded(rows, side)))
+                if (padded[0] - alone).abs().max() <= tolerance:
+                    return side
+        return None
+
+    def prepare(self, examples: Sequence[Example]) -> tuple[np.ndarray, ...]:
+        return self._padded(self._rows(examples), self._side if len(examples) > 1 else None)
+
+    def forward(self, *inputs: torch.Tensor) -> torch.Tensor:
+        named = dict(zip(self._inputs, inputs, strict=True))
+        logits = self.model(**{name: tensor for name, tensor in named.items() if name not in self._unread}).logits
+        if self._outputs == 1:
+            return torch.nn.functional.pad(logits, (1, 0))
+        return torch.nn.functional.pad(logits, (0, len(self.labels) - self._outputs))
+
+    def probabilities(self, logits: torch.Tensor) -> torch.Tensor:
+        return logits.sigmoid() if self.multi_label else logits.softmax(dim=1)
+
+    def predict(self, examples: Sequence[Example]) -> torch.Tensor:
+        rows = self._rows(examples)
+        if self._side:
+            return self._run(rows, self._side)
+        by_length: dict[int, list[int]] = {}
+        for number, row in enumerate(rows):
+            by_length.setdefault(len(row["input_ids"]), []).append(number)
+        logits = torch.cat([self._run([rows[number] for number in group], None) for group in by_length.values()])
+        return logits[np.argsort(np.concatenate(list(by_length.values())))]
+
     def word_gradients(self, example: Example, label: int) -> np.ndarray:
-        by_piece = log_odds_gradient(self.model.get_input_embeddings(), lambda: self.logits([example]), label)
+        reader = self.model
+        if self.model.config.is_encoder_decoder:
+            reader = next(part for name, part in self.model.named_modules() if name.endswith("encoder"))
+        by_piece = log_odds_gradient(reader.get_input_embeddings(), lambda: self.logits([example]), label)
         by_word = np.zeros((len(example.tokens), by_piece.shape[1]), np.float32)
-        ids, cursor = self._encode([example])["input_ids"][0], 0
+        ids, cursor = self._rows([example])[0]["input_ids"], 0
         for position, token in enumerate(example.tokens):
             wanted = self.pieces[token]
             # Markers lie between the words, so each word's pieces are looked for a short way ahead.

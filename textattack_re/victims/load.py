@@ -1,26 +1,30 @@
-"""Finds out what kind of model a name or an object is, and loads it."""
+"""Turns a name, a path or an object into a `Model`, and readies that for a data set."""
 
 import functools
-import hashlib
 import os
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
-from textattack_re.core.checked import Count, checked
+from textattack_re.core.checked import Count, Positive, PositiveShare, check, checked
 from textattack_re.core.errors import InputError, reject_unused
-from textattack_re.core.files import PathLike, hash_files, read_json
+from textattack_re.core.example import Example
+from textattack_re.core.files import PathLike, hash_files
 from textattack_re.core.registry import IN_FILE, absolute_spec, load_from_file
 from textattack_re.defense.clusters import Clusters, as_clusters
 from textattack_re.formats.dataset import Dataset
-from textattack_re.victims import folder
-from textattack_re.victims.marking import check_marking
+from textattack_re.victims import steadiness
+from textattack_re.victims.calls import Budget
+from textattack_re.victims.labels import read_descriptions, read_labels
+from textattack_re.victims.loader import LOADERS, find_loader, is_a
 from textattack_re.victims.model import Model
-from textattack_re.victims.text_models import Sklearn, Wrapped
+from textattack_re.victims.prompts import read_shots, read_template
 
-_OPENNRE_NAME = re.compile(r"wiki80_cnn_softmax|(wiki80|tacred)_bert(entity)?_softmax")
+_STORED = ("labels", "entity_marking", "base", "max_length", "base_url", "threshold")  # in a run's identity
+_is_parallel = is_a("DataParallel", "DistributedDataParallel")
 
 
 @checked
@@ -34,126 +38,139 @@ def load_model(
     max_length: Count | None = None,
     device: Any = None,
     batch_size: Count | None = None,
+    base_url: str | None = None,
+    prompt: PathLike | None = None,
+    label_descriptions: PathLike | Mapping[str, str] | None = None,
+    prompt_examples: Any = None,
+    examples_per_label: Count | None = None,
+    threshold: PositiveShare | None = None,
+    max_calls: Count | None = None,
+    no_cache: bool = False,
+    concurrency: Count | None = None,
+    timeout: Positive | None = None,
+    max_reply_tokens: Count | None = None,
 ) -> Model:
-    """Load a folder from `train`, a Hugging Face or OpenNRE model, `file.py:name`, or a live object.
+    """Load a folder from `train`, a Hugging Face or OpenNRE model, `file.py:name`, a live object, or "openai:NAME",
+    "prompt:NAME", "nli:NAME" or "flair:NAME".
 
-    `labels` names the outputs of a model that does not: a list, or a JSON file with a list or a rel2id object.
-    `base` and `max_length` describe an OpenNRE checkpoint. An option that the model has no use for is refused.
+    The arguments are the flags of the same names. `labels` may also be a list, `label_descriptions` a dict, `prompt`
+    the template itself, and `prompt_examples` whatever `Dataset` takes. One that the model has no use for is refused.
     """
-    given: dict[str, Any] = {
-        "labels": read_labels(labels),
-        "entity_marking": entity_marking,
-        "base": base and os.fspath(base),
-        "max_length": max_length,
-        "device": device,
-    }
-    options = dict(given)
-    if isinstance(model, Model):
-        loaded = replace(model, reload=None)
-    elif isinstance(model, str | os.PathLike):
-        loaded = _load_named(os.fspath(model), options)
-        loaded.reload = functools.partial(
-            load_model, absolute_spec(os.fspath(model)), clusters=as_clusters(clusters), batch_size=batch_size, **given
-        )
-    else:
-        loaded = Model(_adapt(model, options), type(model).__name__)
-    reject_unused(f"with the model {loaded.name}", **options)
-    if clusters is not None:
-        if loaded.clusters is not None:
-            raise InputError(f"{loaded.name} has clusters of its own, so --clusters cannot be used")
-        loaded = replace(loaded, clusters=as_clusters(clusters))
-    loaded = replace(
-        loaded, batch_size=batch_size or loaded.batch_size, uses_gpu=loaded.uses_gpu and str(device) != "cpu"
-    )
-    loaded.options = loaded.options | {
-        name: value for name, value in given.items() if value is not None and name != "device"
-    }
+    options = dict(locals())
+    return load_models([options.pop("model")], options)[0]
+
+
+def load_models(specs: Sequence[Any], given: Mapping[str, Any]) -> list[Model]:
+    """Each of `load_model`'s options goes to the models that take it, and is refused if none does."""
+    options = _read_options(given)
+    models, unused = [], dict(options)
+    for spec in specs:
+        model, used = _load(spec, options)
+        models.append(model)
+        unused = {name: value for name, value in unused.items() if name not in used}
+    reject_unused(f"with the model {' or '.join(model.name for model in models)}", **unused)
+    return models
+
+
+def as_model(model: Any, data: Dataset, no_relation_label: str | None = None, num_examples: int | None = None) -> Model:
+    """The model, ready to be run on `data`. Every workflow gets its model here."""
+    loaded = model if isinstance(model, Model) else load_model(model)
+    if labels_for := getattr(loaded.victim, "labels_for", None):
+        loaded = loaded.relabelled(labels_for(data, no_relation_label), no_relation_label)
+    sample: list[Example] = []
+    with suppress(InputError):  # a bad row is reported by whoever reads the data in earnest
+        sample.extend(islice(data, min(steadiness.SAMPLE, num_examples or steadiness.SAMPLE)))
+    loaded.check(sample)
     return loaded
 
 
-def as_model(model: Any, data: Dataset) -> Model:
-    """The model, ready to be run on `data`. Every workflow gets its model here."""
-    return model if isinstance(model, Model) else load_model(model)
+def _read_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    """With the content of files in place of their names, so that a worker needs none of them."""
+    hints = get_type_hints(load_model, include_extras=True)
+    options = {name: check(name, value, hints[name]) for name, value in given.items()}
+    options = {name: value for name, value in options.items() if value is not None and value is not False}
+    if "prompt_examples" in options:
+        options["prompt_examples"] = read_shots(options["prompt_examples"], options.pop("examples_per_label", 1))
+    reject_unused("without --prompt-examples", examples_per_label=options.get("examples_per_label"))
+    readers: dict[str, Any] = {
+        "clusters": as_clusters,
+        "labels": read_labels,
+        "base": os.fspath,
+        "prompt": read_template,
+        "label_descriptions": read_descriptions,
+    }
+    return {name: readers[name](value) if name in readers else value for name, value in options.items()}
 
 
-def read_labels(labels: Sequence[str | int] | PathLike | None) -> list[str] | None:
-    if not isinstance(labels, str | os.PathLike):
-        return None if labels is None else list(map(str, labels))
-    content = read_json(labels)
-    if isinstance(content, dict) and set(map(str, content.values())) == set(map(str, range(len(content)))):
-        return sorted(content, key=lambda name: int(content[name]))
-    if not isinstance(content, list):
-        raise InputError(f"{labels}: expected a list of labels, or an object from label to 0, 1, 2, ...")
-    return list(map(str, content))
-
-
-def _load_named(name: str, options: dict[str, Any]) -> Model:
-    """Takes the options that it uses out of `options`."""
-    path = Path(name)
-    if match := IN_FILE.fullmatch(name):
-        found = load_from_file(name, "model")
-        if isinstance(found, Model):
-            return replace(found, name=name)
-        return Model(_adapt(found, options), name, hash_files(match[1]) + f":{match[2] or 'model'}")
-    if (path / folder.CONFIG).exists():
-        stored = Clusters.load(path / folder.CLUSTERS) if folder.read_config(path).get("clusters") else None
-        return Model(folder.load(path, options.pop("device")), name, hash_files(path), stored, identified=True)
-    if path.is_file() or (_OPENNRE_NAME.fullmatch(name) and not path.exists()):
-        return _load_opennre(name, options)
-    if not (path / "config.json").exists() and (path.exists() or not re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", name)):
-        raise InputError(f"{name}: " + ("this folder holds no model" if path.exists() else "no such model"))
-    from textattack_re.victims.huggingface import HuggingFace
-
-    network, tokenizer = HuggingFace.fetch(name)
-    revision = (
-        hash_files(path)
-        if path.exists()
-        else hashlib.sha256(f"{name} {network.config._commit_hash}".encode()).hexdigest()
+def _load(spec: Any, options: dict[str, Any]) -> tuple[Model, set[str]]:
+    """The model, and the options that it took."""
+    spec = os.fspath(spec) if isinstance(spec, os.PathLike) else spec
+    used = {"clusters", "batch_size"}
+    model = _find(spec, options, used)
+    if "clusters" in options and model.clusters is not None:
+        raise InputError(f"{model.name} has clusters of its own, so --clusters cannot be used")
+    reload = None
+    if isinstance(spec, str):
+        prefix, colon, rest = spec.partition(":")
+        absolute = prefix + colon + absolute_spec(rest) if prefix + colon in LOADERS.all() else absolute_spec(spec)
+        reload = functools.partial(_reload, absolute, options)
+    elif isinstance(spec, Model) and spec.reload:
+        reload = functools.partial(_reload, spec, options)
+    budget, device = model.budget, str(options["device"]) if "device" in used else model.device
+    if "max_calls" in options:
+        budget = Budget(options["max_calls"])
+        used.add("max_calls")
+    model = replace(
+        model,
+        name=spec if isinstance(spec, str) else model.name or type(spec).__name__,
+        clusters=options.get("clusters", model.clusters),
+        batch_size=options.get("batch_size", model.batch_size),
+        options=model.options | {name: options[name] for name in _STORED if name in used},
+        reload=reload,
+        budget=budget,
+        device=device,
+        uses_gpu=model.uses_gpu and device != "cpu",
+        needs_check=model.needs_check or not isinstance(spec, Model),
     )
-    return Model(_adapt((network, tokenizer), options, place=True), name, revision, identified=True)
+    return model, used
 
 
-def _load_opennre(name: str, options: dict[str, Any]) -> Model:
-    from textattack_re.victims import opennre
-    from textattack_re.victims.network import pick_device
-
-    path, labels, base, max_length = Path(name), options.pop("labels"), options.pop("base"), options.pop("max_length")
-    if not path.exists():
-        path, label_file, base_path = opennre.pretrained_files(name)
-        labels, base = labels or read_labels(label_file), base or str(base_path)
-        max_length = max_length or (None if "cnn" in name else 80)
-    elif labels is None:
-        if len(beside := list(path.parent.glob("*rel2id.json"))) != 1:
-            raise InputError(f"{name}: if this is an OpenNRE checkpoint, name its rel2id file with --labels")
-        labels = read_labels(beside[0])
-    masked = options["entity_marking"] == "masks" and bool(options.pop("entity_marking"))
-    network = opennre.from_checkpoint(path, labels, base, max_length, masked)
-    return Model(network.to(pick_device(options.pop("device"))).eval(), name, hash_files(path), identified=True)
+def _reload(spec: Any, options: dict[str, Any]) -> Model:
+    return _load(spec, options)[0]
 
 
-def _adapt(model: Any, options: dict[str, Any], place: bool = False) -> Any:
-    """Types are told by name, so that no library is imported to rule it out."""
-    kinds = {kind.__name__ for kind in type(model).__mro__}
-    if "RelationModelWrapper" in kinds:
-        return model.model
-    if "SoftmaxNN" in kinds:
-        from textattack_re.victims.opennre import OpenNre
+def _find(spec: Any, options: dict[str, Any], used: set[str]) -> Model:
+    """Follows what each loader returns, until that is a model."""
+    if isinstance(spec, Model):
+        return spec
+    if _is_parallel(spec):
+        return _find(spec.module, options, used)
+    if isinstance(spec, str) and (in_file := IN_FILE.fullmatch(spec)):
+        found = load_from_file(spec, "model")
+        if isinstance(found, Model):
+            return found
+        # The hash tells one file from another, but not the weights that it loads.
+        file_hash = f"{hash_files(in_file[1])}:{in_file[2] or 'model'}"
+        return replace(_find(found, options, used), hash=file_hash, identified=False)
+    if not (chosen := find_loader(spec)):
+        raise _not_a_model(spec)
+    loader, argument = chosen
+    if isinstance(argument, str) and not argument:
+        raise InputError(f"--model {spec} needs a name after the colon")
+    taken = {name: value for name, value in options.items() if loader.accepts_option(name)}
+    used.update(taken)
+    found = loader.function(argument, **taken)
+    return _find(found, {name: value for name, value in options.items() if name not in taken}, used)
 
-        return OpenNre(model)
-    if kinds & {"HuggingFaceModelWrapper", "TextClassificationPipeline"}:
-        model = (model.model, model.tokenizer)
-    if isinstance(model, tuple) and len(model) == 2:
-        from textattack_re.victims.huggingface import HuggingFace
-        from textattack_re.victims.network import pick_device
 
-        marking = check_marking(options.pop("entity_marking"))
-        network = HuggingFace(model[0], model[1], options.pop("labels"), marking, options.pop("max_length")).eval()
-        return network.to(pick_device(options.pop("device"))) if place else network
-    if kinds & {"ModelWrapper", "BaseEstimator"}:
-        adapter = Wrapped if "ModelWrapper" in kinds else Sklearn
-        return adapter(model, options.pop("labels"), check_marking(options.pop("entity_marking")))
-    if isinstance(model, type) or not callable(model) or not hasattr(model, "labels"):
-        raise InputError(
-            f"{model!r:.60} is not a model: it must have `labels`, and be callable with a list of examples"
+def _not_a_model(spec: Any) -> InputError:
+    if not isinstance(spec, str):
+        return InputError(
+            f"{spec!r:.60} is not a model: it must have `labels`, and be callable with a list of examples"
         )
-    return model
+    if spec.startswith(("http://", "https://")):
+        return InputError("--model is an address; for a chat server, write --model openai:NAME with --base-url URL")
+    if Path(spec).exists():
+        return InputError(f"{spec}: this folder holds no model")
+    prefixes = ", ".join(name for name, loader in LOADERS.all().items() if not loader.matches)
+    return InputError(f"{spec}: no such model" + (f"; the prefixes are {prefixes}" if ":" in spec else ""))

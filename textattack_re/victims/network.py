@@ -35,7 +35,7 @@ def log_odds_gradient(embedding: torch.nn.Module, logits_of: Callable[[], torch.
         own = torch.tensor(labels, device=logits.device)[:, None]
         odds = logits.gather(1, own)[:, 0] - logits.scatter(1, own, -torch.inf).logsumexp(1)
         (gradient,) = torch.autograd.grad(odds.sum(), outputs[0])
-    return gradient.reshape(-1, gradient.shape[-1]).cpu().numpy()
+    return gradient.reshape(-1, gradient.shape[-1]).float().cpu().numpy()
 
 
 class Network(torch.nn.Module, ABC):
@@ -58,6 +58,9 @@ class Network(torch.nn.Module, ABC):
         """The same logits, by a shortcut if there is one, with no gradient."""
         return self.logits(examples)
 
+    def probabilities(self, logits: torch.Tensor) -> torch.Tensor:
+        return logits.softmax(dim=1)
+
     def without_padding(self, tensors: list[torch.Tensor], mask: torch.Tensor) -> torch.Tensor:
         """Logits from groups of similar length. On a CPU padding costs as much as text, and a call little."""
         if not mask.is_cpu or not mask[:, 0].all():
@@ -75,4 +78,4 @@ class Network(torch.nn.Module, ABC):
         if isinstance(inputs[0], torch.Tensor):  # torch's exporter calls a module with its tensors
             return super().__call__(*inputs)
         with torch.inference_mode():
-            return self.predict(inputs[0]).cpu().double().softmax(dim=1).numpy()
+            return self.probabilities(self.predict(inputs[0]).cpu().double()).numpy()

@@ -1,6 +1,9 @@
 """OpenNRE's `SoftmaxNN`: live objects, checkpoints and pretrained names."""
 
+import http.client
 import logging
+import os
+import urllib.request
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,14 +12,15 @@ from typing import Any
 import numpy as np
 import torch
 
-from textattack_re.core.errors import ExampleError, InputError, first_line, import_extra, reject_unused
+from textattack_re.core.errors import ExampleError, InputError, first_line, import_extra, log, reject_unused
 from textattack_re.core.example import Example
-from textattack_re.core.files import read_json
+from textattack_re.core.files import atomic, read_json
 from textattack_re.victims.network import Network, log_odds_gradient
 from textattack_re.victims.pieces import Pieces
 from textattack_re.victims.window import crop, window
 
 _ENCODER = "sentence_encoder."
+_BERT = "google-bert/bert-base-uncased"
 
 
 class OpenNre(Network):
@@ -86,37 +90,50 @@ class OpenNre(Network):
         if self._pieces is not None:
             return self._pieces.mean_vectors(words, self._embedding())
         ids = self.model.sentence_encoder.token2id
-        return self._embedding().weight[[ids.get(word.lower(), ids["[UNK]"]) for word in words]].detach().cpu().numpy()
+        rows = [ids.get(word.lower(), ids["[UNK]"]) for word in words]
+        return self._embedding().weight[rows].detach().float().cpu().numpy()
 
 
 def _import() -> Any:
     root = logging.getLogger()
-    level, handlers = root.level, root.handlers[:]
+    level, handlers, has_home = root.level, root.handlers[:], "HOME" in os.environ
+    os.environ.setdefault("HOME", os.path.expanduser("~"))
     try:
         return import_extra("opennre", "opennre")
-    finally:  # importing it configures the root logger
+    finally:  # importing it needs HOME, which Windows lacks, and configures the root logger
         root.setLevel(level)
         root.handlers[:] = handlers
+        if not has_home:
+            del os.environ["HOME"]
 
 
-def pretrained_files(name: str) -> tuple[Path, Path, Path]:
-    """Checkpoint, labels and base of a pretrained name, from OpenNRE's folder or else by its download."""
-    root, corpus = Path.home() / ".opennre", name.partition("_")[0]
-    base = ("glove", "glove/glove.6B.50d_word2id.json") if "cnn" in name else ("bert_base_uncased", "bert-base-uncased")
-    files = (
-        root / f"pretrain/nre/{name}.pth.tar",
-        root / f"benchmark/{corpus}/{corpus}_rel2id.json",
-        root / "pretrain" / base[1],
-    )
-    if not all(file.exists() for file in files):
-        pretrain = _import().pretrain
-        pretrain.check_root(str(root))
-        pretrain.download_pretrain(name, str(root))
-        pretrain.download(corpus, str(root))
-        pretrain.download(base[0], str(root))
-    if missing := [str(file) for file in files if not file.exists()]:
-        raise InputError(f"OpenNRE could not download {name}; these are missing: {', '.join(missing)}")
-    return files
+def pretrained_files(name: str) -> tuple[Path, Path, str]:
+    """Checkpoint, labels and base of a pretrained name, from OpenNRE's folder. What is missing there is downloaded."""
+    root, corpus = Path(os.path.expanduser("~/.opennre")), name.partition("_")[0]
+    checkpoint = _download(root, f"pretrain/nre/{name}.pth.tar")
+    labels = _download(root, f"benchmark/{corpus}/{corpus}_rel2id.json")
+    if "cnn" in name:
+        return checkpoint, labels, str(_download(root, "pretrain/glove/glove.6B.50d_word2id.json"))
+    bert = root / "pretrain/bert-base-uncased"
+    has_weights = (bert / "model.safetensors").exists() or (bert / "pytorch_model.bin").exists()
+    return checkpoint, labels, str(bert) if has_weights and (bert / "vocab.txt").exists() else _BERT
+
+
+def _download(root: Path, file: str) -> Path:
+    """OpenNRE's own download needs wget, and takes an empty folder or half a file for a finished one."""
+    path = root / file
+    if path.exists() and path.stat().st_size:
+        return path
+    address = f"{_import().pretrain.root_url}opennre/{file}"
+    log.info("downloading %s", address)
+    try:
+        with atomic(path) as temporary:
+            urllib.request.urlretrieve(address, temporary)
+    except (OSError, http.client.HTTPException) as error:
+        raise InputError(
+            f"could not download {address} ({first_line(error)}); try again, or put that file at {path}"
+        ) from error
+    return path
 
 
 def from_checkpoint(
@@ -129,7 +146,8 @@ def from_checkpoint(
         classes, width = state["fc.weight"].shape
     except Exception as error:
         raise InputError(
-            f"{path}: not an OpenNRE checkpoint that loads without running code ({type(error).__name__})"
+            f"{path}: not an OpenNRE checkpoint that loads without running code ({type(error).__name__}); "
+            "if its download broke off, delete it"
         ) from error
     if classes != len(labels):
         raise InputError(f"{path} has {classes} outputs, but {len(labels)} labels were given")
@@ -144,7 +162,7 @@ def from_checkpoint(
                     if f"{_ENCODER}linear.weight" in state
                     else opennre.encoder.BERTEncoder
                 )
-                encoder = kind(max_length or 128, base or "google-bert/bert-base-uncased", mask_entity=masked)
+                encoder = kind(max_length or 128, base or _BERT, mask_entity=masked)
                 encoder.hidden_size = width  # OpenNRE assumes 768
                 if hasattr(encoder, "linear"):
                     encoder.linear = torch.nn.Linear(width, width)

@@ -15,7 +15,7 @@ from tokenizers import Tokenizer
 from torch import nn
 
 from textattack_re.core.errors import ExampleError
-from textattack_re.core.example import Example
+from textattack_re.core.example import MAX_TOKENS, Example
 from textattack_re.language.vectors import WordVectors
 from textattack_re.victims.network import Network, log_odds_gradient
 from textattack_re.victims.window import crop, window
@@ -30,7 +30,9 @@ _PIECES = 5  # pooled apart: head, tail, and the context before, between and aft
 class Pcnn(Network):
     batch_size = 128
 
-    def __init__(self, labels: Sequence[str], vectors: WordVectors, max_length: int = 256, filters: int = 230) -> None:
+    def __init__(
+        self, labels: Sequence[str], vectors: WordVectors, max_length: int = MAX_TOKENS, filters: int = 230
+    ) -> None:
         super().__init__()
         self.labels, self.vectors, self.max_length = list(labels), vectors, max_length
         self._lookup: _Lookup | None = None

@@ -10,16 +10,18 @@ from textattack_re.core.errors import InputError
 PROBABILITIES, LOGITS, LABELS, ABSTENTIONS = "probabilities", "logits", "labels", "abstentions"
 
 
-def to_probabilities(output: Any, count: int, labels: Sequence[str]) -> tuple[np.ndarray, str]:
+def to_probabilities(output: Any, count: int, labels: Sequence[str], multi_label: bool) -> tuple[np.ndarray, str]:
     """Shape (count, labels), and which kind of output it was. No conversion changes a predicted label.
 
-    None in place of a row or a label is an abstention, and becomes a row of zeros.
+    None in place of a row or a label is an abstention, and becomes a row of zeros. With `multi_label`, each
+    score is a probability of its own, so rows need not sum to 1.
     """
     if isinstance(output, list | tuple) and len(output) == count and any(row is None for row in output):
         answered = [number for number, row in enumerate(output) if row is not None]
         probabilities, kind = np.zeros((count, len(labels))), ABSTENTIONS
         if answered:
-            probabilities[answered], kind = to_probabilities([output[i] for i in answered], len(answered), labels)
+            rows = [output[number] for number in answered]
+            probabilities[answered], kind = to_probabilities(rows, len(rows), labels, multi_label)
         return probabilities, kind
     if hasattr(output, "detach"):
         output = output.detach().cpu().double() if output.is_floating_point() else output.cpu()
@@ -38,6 +40,10 @@ def to_probabilities(output: Any, count: int, labels: Sequence[str]) -> tuple[np
     top, total = values.max(axis=1, keepdims=True), values.sum(axis=1, keepdims=True)
     if not np.isfinite(top).all():
         raise ArithmeticError("the model returned NaN or infinite scores")
+    if multi_label:
+        if values.min() < 0 or top.max() > 1:
+            raise InputError("a model with `multi_label` must return probabilities, between 0 and 1")
+        return values, PROBABILITIES
     # The tolerance admits probabilities in half precision, or rounded for printing.
     ready = (values.min(axis=1, keepdims=True) >= 0) & (np.abs(total - 1) < 0.02)
     if ready.all():

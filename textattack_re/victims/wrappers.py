@@ -1,4 +1,4 @@
-"""What stands between any victim and its callers: checking and timing, noticing an outage, batching and caching."""
+"""What stands between any victim and its callers: checks, timing, a limit, noticing an outage, batching and caching."""
 
 import gc
 import time
@@ -12,6 +12,8 @@ import numpy as np
 from textattack_re.core.errors import ExampleError, InputError, Outage, first_line, log
 from textattack_re.core.example import Example
 from textattack_re.core.protocols import Scorer
+from textattack_re.victims.calls import Budget, Calls
+from textattack_re.victims.replies import LabelMatcher, warn_of_abstention
 from textattack_re.victims.scores import ABSTENTIONS, LABELS, to_probabilities
 
 
@@ -20,6 +22,9 @@ class Usage:
     seconds: float = 0.0  # spent inside the victim
     forward_passes: int = 0
     hard_label: bool = False  # whether it gives only labels, which is known after the first call
+    answers: int = 0  # the forward passes that were no abstention
+    unmatched: str = ""  # the first reply that named no label
+    check_calls: int = 0  # the forward passes that went into `Model.check`
 
     @contextmanager
     def timing(self) -> Iterator[None]:
@@ -37,15 +42,49 @@ class Metered:
     engine: Callable[[list[Example]], Any]
     labels: Sequence[str]
     usage: Usage
+    multi_label: bool
+
+    def __post_init__(self) -> None:
+        self._matcher = LabelMatcher(self.labels)
 
     def __call__(self, examples: Sequence[Example]) -> np.ndarray:
         with self.usage.timing():
             output = self.engine(list(examples))
-        probabilities, kind = to_probabilities(output, len(examples), self.labels)
+        if isinstance(output, list | tuple) or (isinstance(output, np.ndarray) and output.dtype.kind in "UO"):
+            output = [self._label(answer) if isinstance(answer, str) else answer for answer in output]
+        probabilities, kind = to_probabilities(output, len(examples), self.labels, self.multi_label)
         if kind != ABSTENTIONS:
             self.usage.hard_label = kind == LABELS
+            self.usage.answers += int(probabilities.any(axis=1).sum())
         self.usage.forward_passes += len(examples)
         return probabilities
+
+    def _label(self, reply: str) -> str | None:
+        label = self._matcher.label(reply)
+        if label is None and not self.usage.unmatched and reply.strip():
+            self.usage.unmatched = str(reply)
+            warn_of_abstention(str(reply))
+        return label
+
+
+@dataclass(eq=False)
+class Limited:
+    """Stops at a number of calls. A victim with `calls` counts there, so that the replies it has kept are free."""
+
+    scorer: Scorer
+    budget: Budget
+    calls: Any
+
+    def __call__(self, examples: Sequence[Example]) -> np.ndarray:
+        if not isinstance(self.calls, Calls):
+            if self.budget.take(len(examples)) < len(examples):
+                raise self.budget.stop()
+            return self.scorer(examples)
+        self.calls.budget = self.budget
+        try:
+            return self.scorer(examples)
+        finally:
+            self.calls.budget = None
 
 
 @dataclass(eq=False)

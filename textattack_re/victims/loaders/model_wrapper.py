@@ -1,43 +1,37 @@
-"""Models that take strings: scikit-learn pipelines and TextAttack's model wrappers."""
-
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
-
-import numpy as np
 
 from textattack_re.core.errors import ExampleError, InputError
 from textattack_re.core.example import Example
-from textattack_re.formats.schema import read_label
-from textattack_re.victims.marking import render
+from textattack_re.victims.labels import name_placeholders
+from textattack_re.victims.loader import is_a, register_loader
+from textattack_re.victims.marking import Marking, check_marking, render
+from textattack_re.victims.model import Model
 
 
-class Sklearn:
-    def __init__(self, pipeline: Any, labels: Sequence[str] | None, marking: str) -> None:
-        if not hasattr(pipeline, "classes_"):
-            raise InputError("the scikit-learn model has not been fitted")
-        self.labels = list(labels or (str(read_label(name)) for name in pipeline.classes_.tolist()))
-        self._pipeline, self._marking = pipeline, marking
+@register_loader("model-wrapper", matches=is_a("ModelWrapper"), last_resort=True)
+def load(wrapper: Any, labels: Sequence[str] | None = None, entity_marking: str | None = None) -> Model:
+    """Any of TextAttack's ModelWrappers."""
+    return Model(Wrapped(wrapper, labels, check_marking(entity_marking, getattr(wrapper, "tokenizer", None))))
 
-    def __call__(self, examples: list[Example]) -> Any:
-        texts = [render(example, self._marking) for example in examples]
-        if hasattr(self._pipeline, "predict_proba"):
-            return self._pipeline.predict_proba(texts)
-        if hasattr(self._pipeline, "decision_function"):
-            scores = self._pipeline.decision_function(texts)
-            return np.stack([-scores / 2, scores / 2], axis=1) if scores.ndim == 1 else scores
-        return list(map(self._pipeline.classes_.tolist().index, self._pipeline.predict(texts)))
+
+@register_loader("relation-wrapper", matches=is_a("RelationModelWrapper"))
+def unwrap(wrapper: Any) -> Model:
+    """Our RelationModelWrapper."""
+    return wrapper.model
 
 
 class Wrapped:
-    """Any TextAttack `ModelWrapper`."""
-
-    def __init__(self, wrapper: Any, labels: Sequence[str] | None, marking: str) -> None:
+    def __init__(self, wrapper: Any, labels: Sequence[str] | None, marking: Marking) -> None:
         names = getattr(getattr(getattr(wrapper, "model", None), "config", None), "id2label", None)
         labels = labels or getattr(wrapper, "labels", None) or (names and [names[i] for i in sorted(names)])
         if not labels:
             raise InputError("this TextAttack model does not name its labels; give them with --labels")
         self.labels = list(labels)
         self._wrapper, self._marking = wrapper, marking
+
+    def labels_for(self, data: Iterable[Example], no_relation: str | None) -> list[str]:
+        return name_placeholders(self.labels, data)
 
     def __call__(self, examples: list[Example]) -> Any:
         texts = [render(example, self._marking) for example in examples]
