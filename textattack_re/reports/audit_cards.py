@@ -22,7 +22,7 @@ _OUTCOMES = {True: (FAILED, cards.BAD), False: (PASSED, cards.GOOD), None: (NO_A
 _FAULTS = {
     "keep": "but should keep its answer",
     "drop": "but should drop the relation",
-    "reverse": "but should reverse or drop it",
+    "reverse": "but should answer otherwise",
     "unrelated": "but should find no relation",
 }
 
@@ -80,6 +80,8 @@ def _card(
     lines: list[list[Any]],
 ) -> Card:
     outcome, tone = _OUTCOMES[failed]
+    # Among answers that the page shows as equally sure, short sentences are the quickest to read.
+    rank = round(confidence, 2) - min(len(record["original"]["token"]), 99) / 10_000
     return cards.card(
         index=record["index"],
         labels=true_labels(record),
@@ -89,7 +91,7 @@ def _card(
             "kind": [kind] if kind else [],
             "baseline": [change] if change else [],
         },
-        rank=confidence,
+        rank=rank,
         badges=[(change or outcome, tone)],
         facts=[f"{check}: {kind}" if kind else check],
         lines=lines,
