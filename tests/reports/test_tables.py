@@ -90,6 +90,15 @@ def test_separate_runs_of_two_live_models_are_told_apart_by_their_answers(tmp_pa
     assert column(tmp_path, "comparison", "model") == ["Function", "Function-2"]
 
 
+def test_transfer_stays_with_its_model_when_two_studies_use_one_name(tmp_path):
+    other = toys.Function(LABELS, lambda example: "founded")
+    tre.compare({"a": fooled(once=4), "b": other}, DATA, tmp_path / "1", adding("once"), text_metrics=False)
+    tre.compare({"c": fooled(once=4), "b": fooled(once=2)}, DATA, tmp_path / "2", adding("once"), text_metrics=False)
+    report(tmp_path)
+    (row,) = (row for row in table(tmp_path, "transfer") if row["made against"] == "c")
+    assert (row["b"], row["b-2"]) == ("–", "50.0% (50.0%)")
+
+
 def test_a_rate_that_is_not_final_says_so_and_enters_no_test(cli, tmp_path):
     def answer(example):
         if "then" in example.tokens and number(example) % 4 == 0:

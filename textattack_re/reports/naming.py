@@ -72,6 +72,15 @@ def model_names(runs: Sequence[Run]) -> list[str]:
     return [names[position] for position in positions]
 
 
+def names_in_studies(runs: Sequence[Run], models: Sequence[str]) -> list[dict[str, str]]:
+    """For each run, what the report calls the models that its own study knew by their names."""
+    studies = [run.folder.resolve().parent.parent for run in runs]
+    names: dict[Path, dict[str, str]] = defaultdict(dict)
+    for run, study, model in zip(runs, studies, models, strict=True):
+        names[study].setdefault(_stored_names(run)["model"], model)
+    return [names[study] for study in studies]
+
+
 def attack_names(runs: Sequence[Run], models: Sequence[str]) -> list[str]:
     """The recipe's name, and in brackets whatever tells it from other runs of that recipe on one model."""
     recipes = [_stored_names(run)["attack"] for run in runs]

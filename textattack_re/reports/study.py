@@ -15,7 +15,7 @@ from textattack_re.engine.run_folder import MANIFEST, RESULTS, Run, read_manifes
 from textattack_re.measures.scores import Tally
 from textattack_re.measures.validity import KEYS, validity_summary
 from textattack_re.reports.judging import VALIDITY
-from textattack_re.reports.naming import attack_names, model_names, setting_names
+from textattack_re.reports.naming import attack_names, model_names, names_in_studies, setting_names
 from textattack_re.reports.text import percent
 from textattack_re.reports.transfer import read_transfer
 
@@ -40,11 +40,11 @@ class Result:
     model: str
     attack: str
     setting: str  # runs that share it attacked the same examples of the same model for the same goal
+    transfer: dict[str, Any]  # counts, by the other model's name
     measurements: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.summary = _completed_summary(self.run)
-        self.transfer = read_transfer(self.run)
         self.right_before: dict[Sentence, bool] = {}  # these two leave out only the errors
         self.right_after: dict[Sentence, bool] = {}
         self.attempts: dict[Sentence, Attempt] = {}
@@ -146,7 +146,11 @@ def load_results(runs: Sequence[Run]) -> list[Result]:
         if "attack_success_rate" not in run.summary:
             raise InputError(f"{run.folder}: this is not the run of an attack")
     models = model_names(runs)
-    return list(map(Result, runs, models, attack_names(runs, models), setting_names(runs, models)))
+    transfers = [
+        {names.get(other, other): counts for other, counts in read_transfer(run).items()}
+        for run, names in zip(runs, names_in_studies(runs, models), strict=True)
+    ]
+    return list(map(Result, runs, models, attack_names(runs, models), setting_names(runs, models), transfers))
 
 
 def final_groups(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
