@@ -12,8 +12,9 @@ from textattack_re.language import lexicon
 from textattack_re.language.abbreviations import abbreviations, article_of
 from textattack_re.language.casing import hides_names
 from textattack_re.language.lexicon import CLASS_OF_TAG
+from textattack_re.language.relatives import relatives, usable_forms
 from textattack_re.language.tagging import check_tagger, tag
-from textattack_re.language.words import FORBIDDEN, is_plain, match_case
+from textattack_re.language.words import FORBIDDEN, match_case
 
 LETTERS = dict(zip("NVJR", "nvar", strict=True))  # the paper's letters, and WordNet's
 _MAX_DEEP = 64
@@ -28,12 +29,13 @@ class Candidate(NamedTuple):
 
 def inflect_all(names: Iterable[str], word: str, word_tag: str) -> tuple[Candidate, ...]:
     """Lemmas as they would stand in for `word`, without repeats, obscenities or forms of the word itself."""
-    own, blocked = lexicon.lemmas_of(word, word_tag), lexicon.blocked()
+    own, forms = lexicon.lemmas_of(word, word_tag), usable_forms(word_tag)
     found: dict[str, Candidate] = {}
     for name in dict.fromkeys(names):
-        entry, form = lexicon.lemma(CLASS_OF_TAG[word_tag], name), lexicon.inflected(name, word_tag)
-        if entry and form and form != word and name not in own and is_plain(form) and blocked.isdisjoint((name, form)):
-            found.setdefault(form, Candidate(form, name, entry.article))
+        if name in forms and name not in own:
+            form, article = forms[name].split()
+            if form != word and form not in found:
+                found[form] = Candidate(form, name, article)
     return tuple(found.values())
 
 
@@ -45,15 +47,13 @@ def candidates(word: str, word_tag: str, deep: bool = False) -> tuple[Candidate,
     """
     word_class = CLASS_OF_TAG[word_tag]
     offsets = [offset for name in lexicon.lemmas_of(word, word_tag) for offset, _ in lexicon.senses(word_class, name)]
-    synsets = [lexicon.synset(word_class, offset) for offset in offsets]
-
-    def below(parents: Sequence[lexicon.Synset]) -> list[lexicon.Synset]:
-        return [lexicon.synset(word_class, offset) for parent in parents for offset in parent.narrower]
-
-    hyponyms = below(synsets[:1] if word_class == "a" else synsets)
-    names = [name for synset in synsets + hyponyms for name in synset.words]
+    senses = [relatives(word_class, offset) for offset in offsets]
+    with_hyponyms = senses[:1] if word_class == "a" else senses
+    names = [name for sense in senses for name in sense.synonyms]
+    names += [name for sense in with_hyponyms for name in sense.hyponyms]
     if deep:
-        further = [synset.words[0] for synset in below(synsets) + below(hyponyms) if synset.words]
+        further = [name for sense in senses for name in sense.first_hyponyms]
+        further += [name for sense in with_hyponyms for name in sense.further]
         listed = set(names)
         further = [name for name in dict.fromkeys(further) if name not in listed]
         names += further[:: len(further) // _MAX_DEEP + 1]
@@ -136,11 +136,11 @@ class Synonyms(Edits):
 @functools.lru_cache(1 << 12)
 def _spelled(options: tuple[Candidate, ...], word: str) -> list[tuple[tuple[str], str]]:
     """Each candidate in the case of the word that it replaces, with its article."""
-    found, short = [], abbreviations()
+    found, short, is_lower = [], abbreviations(), word.islower()
     for form, lemma, article in options:
         if lemma in short and form.startswith(lemma):
             form, article = short[lemma] + form.removeprefix(lemma), article_of(short[lemma])
-        found.append(((match_case(form, word),), article))
+        found.append(((form if is_lower else match_case(form, word),), article))
     return found
 
 

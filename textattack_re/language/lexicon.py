@@ -114,3 +114,9 @@ def plain_synonyms(word: str, per_sense: int | None = None) -> list[str]:
             for offset, _ in senses(word_class, name):
                 found += [other for other in synset(word_class, offset).words if other != word][:per_sense]
     return found
+
+
+def entries(prefix: str) -> list[tuple[str, Any]]:
+    """All entries of one kind, such as "lemma n ", by the rest of their keys."""
+    rows = _database().execute("select key, value from entries where key > ? and key < ?", (prefix, prefix + "~"))
+    return [(key.removeprefix(prefix), json.loads(value)) for key, value in rows]

@@ -26,6 +26,7 @@ class WordVectors:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer, self.table = tokenizer, table
+        self._word_pieces = tokenizer.model if _splits_plainly(tokenizer) else None
         self._rows: dict[str, int] = {}
         self._matrix = np.zeros((_MAX_REMEMBERED, table.shape[1]), np.float32)
 
@@ -43,12 +44,17 @@ class WordVectors:
             self._rows = {}
             self._matrix = np.zeros((max(_MAX_REMEMBERED, len(distinct)), self.table.shape[1]), np.float32)
         new, first = [word for word in distinct if word not in self._rows], len(self._rows)
-        pieces = [self.tokenizer.encode(encodable(word), add_special_tokens=False).ids for word in new]
+        pieces = list(map(self._pieces, new))
         sizes = np.array(list(map(len, pieces)))
         if sizes.any():
             sums = np.add.reduceat(self.table[list(chain.from_iterable(pieces))], (sizes.cumsum() - sizes)[sizes > 0])
             self._matrix[first + np.flatnonzero(sizes)] = sums / sizes[sizes > 0, None].astype(np.float32)
         self._rows.update(zip(new, range(first, first + len(new)), strict=True))
+
+    def _pieces(self, word: str) -> list[int]:
+        if self._word_pieces and word.isascii() and word.isalpha() and word.islower():  # nothing to normalise or split
+            return [piece.id for piece in self._word_pieces.tokenize(word)]
+        return self.tokenizer.encode(encodable(word), add_special_tokens=False).ids
 
     def is_common(self, word: str) -> bool:
         """Whether the table has the word in one piece."""
@@ -57,6 +63,11 @@ class WordVectors:
     def unit(self, words: Sequence[str]) -> np.ndarray:
         vectors = self(words)
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+
+
+def _splits_plainly(tokenizer: Tokenizer) -> bool:
+    added = [token.content for token in tokenizer.get_added_tokens_decoder().values()]
+    return isinstance(tokenizer.model, models.WordPiece) and not any(map(str.isalpha, added))
 
 
 def encodable(text: str) -> str:

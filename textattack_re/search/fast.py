@@ -11,6 +11,7 @@ from textattack_re.core.example import EditSet
 from textattack_re.core.goal import Scores
 from textattack_re.core.problem import HOPELESS, NO_CANDIDATES, SUCCEEDED, Problem, Steps
 from textattack_re.core.search import register_search
+from textattack_re.search.additive import adds_up, by_sums
 from textattack_re.search.belief import Belief
 from textattack_re.search.priors import Candidates, gather, label_vectors
 from textattack_re.search.undo import undo
@@ -44,6 +45,7 @@ class _Climb:
         self.start = self.best = float(problem.start.margin[0])
         self.most = problem.max_edits or len(candidates.table)
         self.tried: dict[bytes, bool] = {}
+        self.widest: tuple[EditSet, np.ndarray] = ((), problem.probabilities)  # the query with most edits, and its answer
         self._rows, self._hope = np.arange(len(candidates.table)), np.full(len(candidates.edits) + 1, -np.inf)
 
     def propose(self) -> tuple[np.ndarray, float] | None:
@@ -64,10 +66,13 @@ class _Climb:
     def query(self, chosen: np.ndarray) -> Generator[list[EditSet], Scores, bool]:
         key = chosen.tobytes()
         if key not in self.tried:
-            scores = yield [tuple([self.candidates.edits[i] for i in chosen.tolist()])]
-            margin, self.tried[key] = float(scores.margin[0]), bool(scores.success[0])
+            edits = tuple([self.candidates.edits[i] for i in chosen.tolist()])
+            scores = yield [edits]
+            margin, self.tried[key] = scores.margin.item(), scores.success.item()
             if margin == -np.inf:  # a constraint refused it, so ask for less
                 self.most = max(len(chosen) - 1, 1)
+            elif len(edits) > len(self.widest[0]):
+                self.widest = edits, scores.probabilities[0].copy()
             self.belief.observe(chosen, None if margin == -np.inf else margin - self.start)
             self.best = max(self.best, margin)
         return self.tried[key]
@@ -87,13 +92,16 @@ class _Climb:
                 return SUCCEEDED
 
 
-def climb(problem: Problem, candidates: Candidates, hints: np.ndarray, patience: float = 1.0) -> Steps:
+def climb(problem: Problem, candidates: Candidates, hints: np.ndarray, patience: float, tries_sums: bool = False) -> Steps:
     search = _Climb(problem, candidates, hints)
     while len(search.tried) < patience * _allowance(search.start, search.best):
         if (proposal := search.propose()) is None:
             return NO_CANDIDATES
         if (yield from search.query(proposal[0])):
             return (yield from search.shrink(proposal[0]))
+    is_whole = len(candidates.edits) == sum(map(len, problem.sites))  # or else too many to ask about singly
+    if tries_sums and is_whole and (yield from adds_up(problem, *search.widest)):
+        return (yield from by_sums(problem, candidates, np.argsort(-search.belief.mean, kind="stable")))
     return HOPELESS
 
 
@@ -106,9 +114,9 @@ def _allowance(start: float, best: float) -> float:
 @register_search("fast", needs_scores=True)
 def fast(problem: Problem) -> Steps:
     """Changes many positions in each query, and learns each candidate's effect."""
-    return (yield from from_word_hints(problem))
+    return (yield from from_word_hints(problem, tries_sums=True))
 
 
-def from_word_hints(problem: Problem, patience: float = 1.0) -> Steps:
+def from_word_hints(problem: Problem, patience: float = 1.0, tries_sums: bool = False) -> Steps:
     candidates = gather(problem)
-    return (yield from climb(problem, candidates, word_hints(problem, candidates), patience))
+    return (yield from climb(problem, candidates, word_hints(problem, candidates), patience, tries_sums))
