@@ -1,3 +1,4 @@
+import zlib
 from itertools import product
 
 import numpy as np
@@ -126,3 +127,32 @@ def test_settings_that_cannot_work_are_refused_before_anything_is_written(tmp_pa
     with pytest.raises(tre.InputError, match=message):
         tre.attack(STUBBORN, [SHORT], tmp_path / "run", recipe, **options)
     assert not (tmp_path / "run").exists()
+
+
+class Sparse:
+    """Like naive Bayes, it adds up the words that it knows, and knows few."""
+
+    labels = ("a", "b", "c")
+
+    def __init__(self, weights):
+        self.weights = weights
+
+    def __call__(self, examples):
+        return [sum((self.weights.get(t, 0) for t in e.tokens), np.array([6.0, 0.0, -1.0])) for e in examples]
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("options", [{}, {"target_label": "c"}, {"max_edits": 2}])
+def test_fast_finds_the_two_rare_words_that_fool_an_additive_model(tmp_path, seed, options):
+    rng, example = np.random.default_rng(seed), sentence("The old farmer ⟦Ann⟧ bought the house from ⟪Bo⟫", "a")
+    sites = sorted(plan("re-fast").sites(example), key=len)[-2:]
+    needed = {site[rng.integers(len(site))].new[-1]: np.array([0, 0, 4.0]) for site in sites}
+    known = {"old": np.array([0.1, 0, 0]), "house": np.array([0.2, 0, 0])}
+    (record,) = records(tmp_path, Sparse(known | needed), [example], "re-fast", **options)
+    assert record["status"] == "success" and {edit["new"][-1] for edit in record["edits"]} == set(needed)
+
+
+def test_fast_does_not_try_every_edit_on_a_model_that_is_not_additive(tmp_path):
+    model = Function(["a", "b"], lambda e: [9.0 + (zlib.crc32(e.text.encode()) % 100) / 500, -1.0])
+    (record,) = records(tmp_path, model, [SHORT], "re-fast")
+    assert record["reason"] == "stopped early: little progress" and record["queries"] < 25

@@ -13,6 +13,7 @@ from textattack_re.core.protocols import Scorer
 from textattack_re.engine.jobs import Found, Job
 from textattack_re.engine.plan import Plan, check_search
 from textattack_re.engine.pool import Request, Session, as_example_error
+from textattack_re.search.priors import bytes_held
 from textattack_re.victims.engines import EXACT, build_engine
 from textattack_re.victims.model import Model
 
@@ -56,11 +57,11 @@ class SearchJob(Job):
         problem, search = self.problem(example, aim, probabilities), self.plan.search
         steps = self.plan.start(problem)
         known: dict[EditSet, np.ndarray] = {}
-        passes, abstained = 1, 0
+        passes, abstained, held = 1, 0, bytes_held(problem)
         batch = self._advance(steps, None)
         while isinstance(batch, list):
             fresh = [edits for edits in batch if edits not in known] if known else batch
-            rows = (yield from self._score(list(map(example.apply, fresh)), aim)) if fresh else np.empty(0)
+            rows = (yield from self._score(list(map(example.apply, fresh)), aim, held)) if fresh else np.empty(0)
             passes += len(fresh)
             if search.repeats:
                 answers = dict(zip(fresh, rows.copy(), strict=True))
@@ -95,8 +96,8 @@ class SearchJob(Job):
                 raise InputError(f"the search {self.plan.search.name} failed: {first_line(error)}") from error
             raise
 
-    def _score(self, candidates: list[Example], aim: Aim) -> Generator[Request, np.ndarray, np.ndarray]:
-        rows = yield Request(candidates, self._steer)
+    def _score(self, candidates: list[Example], aim: Aim, held: int) -> Generator[Request, np.ndarray, np.ndarray]:
+        rows = yield Request(candidates, self._steer, held)
         if self._steer is not self.model and len(claimed := np.flatnonzero(aim.judge(rows).success)):
             rows[claimed] = yield Request([candidates[i] for i in claimed], self.model)  # lest a search stop too soon
         return rows

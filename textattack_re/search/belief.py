@@ -9,6 +9,7 @@ _SCALE = 0.6  # of an effect at an important position, in log-odds
 _POSITION, _LIKENESS_HERE, _LIKENESS = 0.3, 0.5, 0.3
 _OWN = 0.8  # what no other word tells; in a model without word vectors, that is all there is
 _NOISE = 0.03  # for what a sum leaves out
+_sum = np.add.reduce  # without the wrapper of `ndarray.sum`, which takes as long as these small sums
 
 
 class Belief:
@@ -31,11 +32,11 @@ class Belief:
     def observe(self, chosen: np.ndarray, gain: float | None) -> None:
         """Learn from what the `chosen` edits did together. A `gain` of None only marks them as tried."""
         learned = self._learned[: self._count]
-        covariance = self._prior.take(chosen, 0).sum(0) - learned.take(chosen, 1).sum(1) @ learned
-        deviation = (max(sum(covariance[chosen].tolist()), 0) + _NOISE) ** 0.5
+        covariance = _sum(self._prior.take(chosen, 0), 0) - _sum(learned.take(chosen, 1), 1) @ learned
+        deviation = (max(sum(covariance.take(chosen).tolist()), 0) + _NOISE) ** 0.5
         direction = covariance / deviation
         if gain is not None:
-            self.mean += direction * ((gain - sum(self.mean[chosen].tolist())) / deviation)
+            self.mean += direction * ((gain - sum(self.mean.take(chosen).tolist())) / deviation)
         self.variance = np.maximum(self.variance - direction * direction, 0)
         if self._count == len(self._learned):
             self._learned = np.concatenate([self._learned, self._learned])

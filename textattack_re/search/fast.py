@@ -45,22 +45,27 @@ class _Climb:
         self.start = self.best = float(problem.start.margin[0])
         self.most = problem.max_edits or len(candidates.table)
         self.tried: dict[bytes, bool] = {}
-        self.widest: tuple[EditSet, np.ndarray] = ((), problem.probabilities)  # the query with most edits, and its answer
-        self._rows, self._hope = np.arange(len(candidates.table)), np.full(len(candidates.edits) + 1, -np.inf)
+        self.widest: tuple[EditSet, np.ndarray] = (
+            (),
+            problem.probabilities,
+        )  # the query with most edits, and its answer
+        self._hope = np.full(len(candidates.edits) + 1, -np.inf)  # the last is for the table's padding
+        self._firsts, self._of_edits = candidates.table[:, 0].copy(), self._hope[:-1]
 
-    def propose(self) -> tuple[np.ndarray, float] | None:
-        """The most promising untried set of edits, and the margin that it might reach."""
+    def propose(self) -> np.ndarray | None:
+        """The most promising untried set of edits."""
         hope, table, deviation = self._hope, self.candidates.table, np.sqrt(self.belief.variance)
         for step in range(8):
-            hope[:-1] = self.belief.mean + 1.5**step * deviation
-            chosen = table[self._rows, hope[table].argmax(axis=1)]
-            chosen = chosen[hope[chosen] > 0]
+            np.add(self.belief.mean, 1.5**step * deviation if step else deviation, out=self._of_edits)
+            chosen = self._firsts + hope.take(table).argmax(axis=1)
+            if min(hope.take(chosen).tolist()) <= 0:
+                chosen = chosen[hope[chosen] > 0]
             if len(chosen) > self.most:
                 chosen = np.sort(chosen[np.argsort(-hope[chosen], kind="stable")[: self.most]])
             if self.candidates.can_clash:
                 chosen = self.candidates.compatible(chosen[np.argsort(-hope[chosen], kind="stable")])
             if len(chosen) and chosen.tobytes() not in self.tried:
-                return chosen, self.start + hope[chosen].sum()
+                return chosen
         return None
 
     def query(self, chosen: np.ndarray) -> Generator[list[EditSet], Scores, bool]:
@@ -84,21 +89,23 @@ class _Climb:
             chosen = np.sort((yield from undo(order, lambda kept: self.query(np.sort(kept)))))
             self.most = len(chosen) - 1
             for _ in range(_SHRINKING_QUERIES if self.most else 0):
-                if (proposal := self.propose()) is None or proposal[1] < self.start / 5:
+                if (proposal := self.propose()) is None or self.start + self._hope[proposal].sum() < self.start / 5:
                     return SUCCEEDED
-                if (yield from self.query(chosen := proposal[0])):
+                if (yield from self.query(chosen := proposal)):
                     break
             else:
                 return SUCCEEDED
 
 
-def climb(problem: Problem, candidates: Candidates, hints: np.ndarray, patience: float, tries_sums: bool = False) -> Steps:
+def climb(
+    problem: Problem, candidates: Candidates, hints: np.ndarray, patience: float, tries_sums: bool = False
+) -> Steps:
     search = _Climb(problem, candidates, hints)
     while len(search.tried) < patience * _allowance(search.start, search.best):
         if (proposal := search.propose()) is None:
             return NO_CANDIDATES
-        if (yield from search.query(proposal[0])):
-            return (yield from search.shrink(proposal[0]))
+        if (yield from search.query(proposal)):
+            return (yield from search.shrink(proposal))
     is_whole = len(candidates.edits) == sum(map(len, problem.sites))  # or else too many to ask about singly
     if tries_sums and is_whole and (yield from adds_up(problem, *search.widest)):
         return (yield from by_sums(problem, candidates, np.argsort(-search.belief.mean, kind="stable")))

@@ -14,6 +14,7 @@ from textattack_re.language.words import STOP_WORDS
 
 _MAX_SITES = 48
 _MAX_CANDIDATES = 1000  # the searches hold a square matrix over them
+_BYTES_FOR_AN_EDIT, _BYTES_FOR_A_CANDIDATE = 200, 2000
 _NEAR, _FAR_WEIGHT, _STOP_WORD_WEIGHT, _RARE_WORD_WEIGHT = 3.0, 0.3, 0.6, 0.6
 
 
@@ -64,6 +65,13 @@ def gather(problem: Problem) -> Candidates:
     known = np.where([bool(edit.new) and vectors.is_common(edit.new[-1]) for edit in edits], 1.0, _RARE_WORD_WEIGHT)
     can_clash = any(edit.start < left[0].end for left, right in pairwise(sites) for edit in right)
     return Candidates(edits, site, table, weights[chosen][site] * known, new, old[site], can_clash)
+
+
+def bytes_held(problem: Problem) -> int:
+    """About the most that a search keeps in memory."""
+    edits = sum(map(len, problem.sites))
+    candidates = min(edits, _MAX_CANDIDATES)
+    return _BYTES_FOR_AN_EDIT * edits + _BYTES_FOR_A_CANDIDATE * candidates + 4 * candidates**2
 
 
 def _importance(example: Example, position: int) -> float:
