@@ -23,13 +23,19 @@ def _formats() -> dict[str, str]:
     return {name: format.description for name, format in FORMATS.all().items()}
 
 
+def _loaders() -> dict[str, str]:
+    from textattack_re.victims.loader import LOADERS
+
+    return {name: loader.description for name, loader in LOADERS.all().items()}
+
+
 def _checks() -> dict[str, str]:
     from textattack_re.core.check import CHECKS
 
     return {name: check.question() for name, check in CHECKS.all().items()}
 
 
-_KINDS = {"recipes": _recipes, "searches": _searches, "formats": _formats, "checks": _checks}
+_KINDS = {"recipes": _recipes, "searches": _searches, "formats": _formats, "loaders": _loaders, "checks": _checks}
 
 
 def add_flags(parser: ArgumentParser) -> None:

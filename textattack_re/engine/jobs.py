@@ -14,6 +14,7 @@ from textattack_re.core.record import ABSTAINED, ERROR, FAILED, SKIPPED, SUCCESS
 from textattack_re.engine.pool import MAX_OPEN, Request, Session, run_pooled
 from textattack_re.engine.records import prediction, record
 from textattack_re.formats.dataset import BadRow
+from textattack_re.language.networks import running_on
 from textattack_re.victims.model import Model
 
 Entries = Iterable[tuple[int, Example | BadRow]]
@@ -45,7 +46,13 @@ class Job:
 
     def __call__(self, entries: Entries) -> Iterator[Record]:
         sessions = (self.session(index, entry) for index, entry in entries)
-        return run_pooled(sessions, self.model.batch_size, self.max_open)
+        records = run_pooled(sessions, self.model.batch_size, self.max_open)
+        while True:
+            with running_on(self.model.device):  # never across a yield, where it would hold for the caller too
+                done = next(records, None)
+            if done is None:
+                return
+            yield done
 
     def warnings(self) -> list[str]:
         return list(self.model.warnings)

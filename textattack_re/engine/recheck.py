@@ -10,7 +10,7 @@ from textattack_re.engine.run_folder import Run
 from textattack_re.formats.opennre import from_row
 from textattack_re.victims.model import Model
 
-_SPOT_CHECKS = 8  # where a hash already identifies the model
+_SPOT_CHECKS = 8  # where a hash already identifies the model, or each call costs
 _CHUNK = 256
 _TOLERANCE = 0.01
 
@@ -19,7 +19,7 @@ def recheck(run: Run, model: Model) -> None:
     """A hash cannot see the weights that a user's own code loads, so such a model is asked about all of them."""
     if model.varies:
         return
-    recorded = islice(_recorded(run), _SPOT_CHECKS if model.identified else None)
+    recorded = islice(_recorded(run), _SPOT_CHECKS if model.identified or model.is_costly else None)
     while chunk := list(islice(recorded, _CHUNK)):
         try:
             rows = model([example for _, example, _, _ in chunk])

@@ -81,9 +81,8 @@ def announce_cost(job: Job, data: Dataset, count: int) -> None:
     if (each := job.most_calls(list(islice(data, min(count, _COST_SAMPLE))))) is None:
         log.warning("%d examples may each take hundreds of calls to %s; %s", count, job.model.name, limit)
     else:
-        log.warning(
-            "this may take up to %s calls to %s (%d an example); %s", f"{each * count:,}", job.model.name, each, limit
-        )
+        total = f"{each * count + job.model.usage.check_calls:,}"
+        log.warning("this may take up to %s calls to %s (%d an example); %s", total, job.model.name, each, limit)
 
 
 def _reusable_records(job: Job, out: Path, total: int) -> int:

@@ -29,8 +29,7 @@ from textattack_re.victims.load import as_model
 from textattack_re.victims.model import Model
 from textattack_re.workflows.attack_runs import attack_job
 
-_CHEAP_CALLS, _CHEAP_QUERIES, _CHEAP_CASES = 30, 12, 2  # for each sentence of a costly model
-_NO_CASE = "None of the sentences that the model gets right gave a case."
+_CHEAP_CALLS, _CHEAP_QUERIES, _CHEAP_CASES = 28, 12, 2  # for each sentence of a costly model; its check adds two
 
 
 @checked
@@ -62,7 +61,7 @@ def audit(
         reject_unused("without a check that searches, such as synonyms", query_budget=query_budget)
     dataset, folder = as_dataset(data), check_output_folder(out, inputs=[baseline], marker=MANIFEST)
     earlier = _read_baseline(baseline, random_seed) if baseline else None
-    victim = as_model(model, dataset)
+    victim = as_model(model, dataset, no_relation_label, num_examples)
     sentences: set[tuple[str, str]] = set()
     found = census(dataset, victim.labels, num_examples, visit=lambda each: sentences.add((each.fingerprint, "")))
     if earlier is not None and sentences.isdisjoint(earlier.get(gate.ACCURACY, ())):
@@ -129,7 +128,7 @@ def _symmetric(names: Sequence[str], labels: Sequence[str]) -> list[str]:
 
 def _prepare(kinds: Mapping[str, type[Check]], context: AuditContext) -> tuple[dict[str, Check], dict[str, str]]:
     """The checks that apply, and for every check what to say if it has no case."""
-    ready, reasons = {}, dict.fromkeys(kinds, _NO_CASE)
+    ready, reasons = {}, {name: kind.no_case for name, kind in kinds.items()}
     for name, kind in kinds.items():
         try:
             ready[name] = kind(context)

@@ -2,7 +2,7 @@
 
 from textattack_re.cli.flags.common import given
 from textattack_re.cli.flags.data import add_data, open_data
-from textattack_re.cli.flags.model import SCORING, add_model, open_model
+from textattack_re.cli.flags.model import SCORING, add_model, open_model, open_models
 from textattack_re.cli.flags.recipe import EDITS, SEARCH, WORKERS, add_edits, add_limits, add_search, add_workers
 from textattack_re.cli.flags.text_metrics import add_text_metrics, text_tools
 
@@ -21,5 +21,6 @@ __all__ = [
     "given",
     "open_data",
     "open_model",
+    "open_models",
     "text_tools",
 ]
