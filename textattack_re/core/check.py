@@ -1,7 +1,9 @@
 """The contract of the audit's checks."""
 
+import functools
 import inspect
 import random
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple, TypeVar
@@ -52,6 +54,10 @@ class AuditContext:
     symmetric: Collection[str]  # the labels that the user named as symmetric
     seed: int
 
+    @functools.cached_property
+    def label_counts(self) -> Counter[str | None]:
+        return Counter(example.label for example in self.examples)
+
     def require_entities(self) -> None:
         if not any(example.entities for example in self.examples):
             raise NotApplicable("The data marks no entities.")
@@ -69,11 +75,25 @@ class Check:
     no_case: str = "None of the sentences that the model gets right gave a case."
     warn_above: float = 0.05  # failure rates
     fail_above: float = 0.15
+    # Many corpora have ten unrelated pairs to each related one, which would drown it. `takes` allows this many.
+    unrelated_per_related: ClassVar[float | None] = None
+    _share_of_unrelated = 1.0
     recipe: ClassVar[str | None] = None  # in place of listing cases, search for one with this recipe
 
     def __init__(self, context: AuditContext) -> None:
         """A subclass may read the data here, or raise `NotApplicable`."""
         self.labels, self.no_relation, self.seed = context.labels, context.no_relation, context.seed
+        if self.unrelated_per_related and self.no_relation:
+            unrelated = context.label_counts[self.no_relation]
+            related = context.label_counts.total() - unrelated
+            if related and unrelated:
+                self._share_of_unrelated = self.unrelated_per_related * related / unrelated
+
+    def takes(self, example: Example) -> bool:
+        """Every related example, and a sample of the others."""
+        if self._share_of_unrelated >= 1 or example.label != self.no_relation:
+            return True
+        return random.Random(f"{self.seed} {example.fingerprint}").random() < self._share_of_unrelated
 
     def cases(self, example: Example) -> Iterable[Case]:
         """A few, the most telling first: a costly model is asked only about the first two."""
@@ -92,6 +112,7 @@ class Check:
             " The model has no label for no relation, so a case passes if the answer changes or its confidence falls"
             " by a quarter."
         )
+        self.failure += ", and is nearly as sure (it has no label for no relation)"
         self.advice = f"First add examples labelled no_relation to the training data. {self.advice}"
 
     @classmethod

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textattack_re.core.edits import Edits, group
 from textattack_re.core.example import Edit, Example, Sites
-from textattack_re.language.links import after_first, find_link, is_person
+from textattack_re.language.links import after_first, is_person, may_be_participle
 from textattack_re.language.sentence import FINITE, NOUNS, QUOTES, STOPS, Sentence, read
 
 Placement = Callable[[Sentence, str], Edit | None]
@@ -17,20 +17,26 @@ def opening(sentence: Sentence, text: str) -> Edit | None:
 
 
 def between(sentence: Sentence, text: str) -> Edit | None:
-    """Before the first finite verb between the entities, or else in brackets after the first entity."""
-    first, second = sentence.first, sentence.second
-    for place in range(first.end, second.start):
+    """Before the first finite verb between the entities: "X, we are told, bought Y"."""
+    for place in range(sentence.first.end, sentence.second.start):
         follows_subject = sentence.tag(place - 1) in NOUNS or sentence.word(place - 1) in ("which", "who", ")")
         if sentence.tag(place) in FINITE and follows_subject and sentence.word(place).isalpha():
-            link = find_link(sentence)
-            is_participle = link and link.form == "participle" and link.start <= place < link.end
-            if not is_participle and not sentence.splits_a_name(place):
-                return sentence.edit(place, place, f", {text},")
-    place = after_first(sentence)
-    is_a_break = sentence.tag(place) in (",", "IN", "TO", "WDT", "WP", "VBN", "VBD") and sentence.word(place) != "of"
-    if is_a_break and place < second.start - (sentence.word(place) == ",") and sentence.word(place - 1) != ")":
-        return None if sentence.splits_a_name(place) else sentence.edit(place, place, f"({text})")
+            is_unsafe = sentence.splits_a_name(place) or may_be_participle(sentence, place)
+            return None if is_unsafe else sentence.edit(place, place, f", {text},")
     return None
+
+
+def in_brackets(sentence: Sentence, text: str) -> Edit | None:
+    """After the first entity, if its noun phrase ends there."""
+    place = after_first(sentence)
+    following = place + (sentence.tag(place) in ("VBN", "VBD", "VBG"))
+    is_a_break = sentence.tag(following) in (",", "IN", "TO", "WDT", "WP", "DT") and sentence.word(place) != "of"
+    has_room = place < sentence.second.start - (sentence.word(place) == ",") and sentence.word(place - 1) != ")"
+    return (
+        sentence.edit(place, place, f"({text})")
+        if is_a_break and has_room and not sentence.splits_a_name(place)
+        else None
+    )
 
 
 def age(sentence: Sentence, text: str) -> Edit | None:

@@ -12,7 +12,7 @@ from textattack_re.language.sentence import Sentence, read
 _NOT = re.compile(r"(.*?) ?(\bnot\b|n't)(.*)")
 _OF_TIME = re.compile(r"\b(never|ever|at no)\b")
 _OF_DEGREE = re.compile(r"\bno (way|means|sense)\b")
-_POINTS_BACK = frozenset(["there", "where", "thereby", "respectively"])
+_POINTS_BACK = frozenset(["there", "where", "thereby", "respectively", "but"])
 
 
 def denied(example: Example, wording: str) -> Example | None:
@@ -50,7 +50,16 @@ def _deniable(example: Example) -> tuple[Sentence, Link] | None:
     if not sentence or len(entity_positions(example)) > sum(end - start for start, end, _ in example.entities):
         return None
     link = find_link(sentence)
-    return (sentence, link) if link and _POINTS_BACK.isdisjoint(sentence.words[sentence.second.end :]) else None
+    return (sentence, link) if link and not _builds_on_it(sentence) else None
+
+
+def _builds_on_it(sentence: Sentence) -> bool:
+    """Whether what follows takes the relation for granted, as in "and died there" or ", rising to captain"."""
+    end = sentence.second.end
+    goes_on = any(
+        sentence.word(i) == "," and sentence.tag(i + 1) == "VBG" for i in range(end, min(end + 3, sentence.end))
+    )
+    return goes_on or not _POINTS_BACK.isdisjoint(sentence.words[end:])
 
 
 def _denial(sentence: Sentence, link: Link, wording: str) -> str | None:

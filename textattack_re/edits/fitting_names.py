@@ -11,7 +11,7 @@ from textattack_re.edits.protection import is_placeholder
 from textattack_re.language import lexicon
 from textattack_re.language.abbreviations import article_of
 from textattack_re.language.name_kinds import other_names
-from textattack_re.language.sentence import Sentence, read
+from textattack_re.language.sentence import Sentence, is_listed, read
 
 _OFFERED = 8  # names for each entity
 
@@ -54,10 +54,9 @@ def _renaming(sentence: Sentence, entity: Entity, name: tuple[str, ...]) -> list
         changes = [] if old[-1] in map(sentence.word, outside) else [Edit(entity.start, entity.end, name)]
         return changes + _articles(sentence, changes)
     new_words = {word: new for word, new in zip(old, name, strict=True) if word != new.lower()}
-    # Another John is another person, unless the surname follows.
     repeats = [i for i in outside if sentence.word(i) in new_words and not _is_a_namesake(sentence, i, old)]
     other = sentence.second if entity == sentence.first else sentence.first
-    if repeats and (not sentence.is_name(entity) or any(other.start <= i < other.end for i in repeats)):
+    if (outside and not sentence.is_name(entity)) or any(other.start <= i < other.end for i in repeats):
         return []
     changes = [Edit(i, i + 1, (new,)) for i, new in enumerate(name, entity.start) if new != sentence.tokens[i]]
     changes += [Edit(i, i + 1, (new_words[sentence.word(i)],)) for i in repeats]
@@ -65,6 +64,9 @@ def _renaming(sentence: Sentence, entity: Entity, name: tuple[str, ...]) -> list
 
 
 def _is_a_namesake(sentence: Sentence, position: int, name: Sequence[str]) -> bool:
+    """Another John is another person, unless the surname follows. Nor is a hill Mr Hill."""
+    if sentence.tokens[position].islower() and not sentence.is_lower_case:
+        return is_listed(sentence.word(position))
     following = sentence.word(position + 1)
     return sentence.word(position) != name[-1] and sentence.tag(position + 1) == "NNP" and following not in name
 

@@ -1,5 +1,6 @@
 """Finds the words that join two entities, by patterns over tags. Where they could be misread, it finds none."""
 
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from textattack_re.language import lexicon
@@ -105,7 +106,7 @@ def _verb(sentence: Sentence) -> Link | None:
         return Link("verb", start, end)
     if len(verbs) == 1 and _is_participle(sentence, verbs[0]):
         return Link("participle", start, end) if has_comma or not is_a_name else None
-    if has_comma or not _is_subject(sentence) or (len(verbs) == 1 and _may_be_participle(sentence, verbs[0])):
+    if has_comma or not _is_subject(sentence) or (len(verbs) == 1 and may_be_participle(sentence, verbs[0])):
         return None
     return Link("verb", start, end, is_main_clause=sentence.phrase_start(sentence.first) == sentence.start)
 
@@ -151,13 +152,15 @@ def _is_participle(sentence: Sentence, position: int) -> bool:
     return sentence.tag(position) == "VBN" and not _is_subject(sentence)
 
 
-def _may_be_participle(sentence: Sentence, position: int) -> bool:
+def may_be_participle(sentence: Sentence, position: int) -> bool:
     """As "placed" is in "the coins placed in the jar are old"."""
     if sentence.tag(position) not in ("VBN", "VBD") or sentence.word(position) in BE | HAVE:
         return False
-    rest = sentence.tags[sentence.second.end : sentence.end]
-    clause = next((rest[:i] for i, tag in enumerate(rest) if tag in ("CC", "WDT", "WP", "WRB", "PRP")), rest)
-    return sentence.word(position + 1) in _PREPOSITIONS and not FINITE.isdisjoint(clause)
+    if sentence.word(position + 1) not in _PREPOSITIONS and not sentence.tag(position + 1).startswith("RB"):
+        return False
+    rest = sentence.tags[position + 1 : sentence.end]
+    clause = takewhile(lambda tag: tag not in ("CC", "WDT", "WP", "WRB", "PRP"), rest)
+    return sentence.word(position + 1) == "by" or not FINITE.isdisjoint(clause)
 
 
 def _is_subject(sentence: Sentence) -> bool:
@@ -201,8 +204,10 @@ def _reaches_second(sentence: Sentence, position: int, is_linking: bool) -> bool
     if _phrase_end(sentence, position) != second.start or sentence.splits_a_name(second.end):
         return False
     following = sentence.tag(second.end + (sentence.tag(second.end) == '"'))
-    if following in MODIFIERS:  # "is an ⟪American⟫ band"
-        return is_linking and sentence.word(second.start - 1) in ("a", "an")
+    if following in MODIFIERS and is_linking:  # "is an ⟪American⟫ band"
+        return sentence.word(second.start - 1) in ("a", "an")
+    if following in MODIFIERS:  # "blocked ⟪EGFR⟫ activity"
+        return not passed and following in ("NN", "NNS") and sentence.is_name(second)
     return following not in ("POS", "-")
 
 

@@ -7,11 +7,15 @@ import re
 from textattack_re.core.example import Entity
 from textattack_re.language import lexicon
 from textattack_re.language.name_lists import (
+    ADJECTIVES,
     MEN,
+    PLACES,
     SURNAMES,
     WOMEN,
+    is_name_type,
     is_person_noun,
     is_person_type,
+    is_place_type,
     name_class,
     names_in,
     similar_nouns,
@@ -42,8 +46,9 @@ def other_names(sentence: Sentence, entity: Entity, rng: random.Random, count: i
     if not sentence.is_name(entity):
         return _nouns(sentence, entity, rng, count)
     title = name_class(" ".join(tokens))
-    if title in (MEN, WOMEN) or (title not in (None, SURNAMES) and not is_person_type(entity.type)):
-        return _listed(sentence, entity, str(title), rng, count)
+    is_mistaken = is_place_type(entity.type) if title in (MEN, WOMEN) else is_person_type(entity.type)
+    if title and title != SURNAMES and not is_mistaken:
+        return _listed(sentence, entity, title, rng, count)
     if _is_personal(sentence, entity):
         return [_person(tokens, rng) for _ in range(count)]
     free = _uninformative(sentence, entity)
@@ -58,16 +63,25 @@ def _cased(new: str, old: str) -> str:
 
 
 def _listed(sentence: Sentence, entity: Entity, title: str, rng: random.Random, count: int) -> list[Name]:
-    """Not as part of a longer name, as in "French Open", nor where "Slovak" would still point to "Slovakia"."""
+    """Not as part of a longer name, as in "French Open"."""
     neighbours = (entity.end, entity.start - 1 - (sentence.word(entity.start - 1) == "of"))
     others = [i for i in neighbours if not any(span.start <= i < span.end for span in sentence.spans)]
     if any(sentence.tag(i) == "NNP" and not sentence.opens(i) for i in others):
         return []
-    last = sentence.word(entity.end - 1)
-    if len(last) > 3 and any(word != last and word.startswith(last[:4]) for word in sentence.words):
+    if title not in (MEN, WOMEN) and _is_tied_to_its_place(sentence, entity):
         return []
     names, old = names_in(title), sentence.tokens[entity.start]
     return [tuple(_cased(word, old) for word in name.split()) for name in rng.sample(names, min(count, len(names)))]
+
+
+def _is_tied_to_its_place(sentence: Sentence, entity: Entity) -> bool:
+    """Whether other words say where we are, so that "Haifa in northern Peru" would contradict itself."""
+    other = sentence.second if entity == sentence.first else sentence.first
+    if is_place_type(other.type) and is_listed(sentence.word(other.start).rstrip(".")):
+        return True
+    last = sentence.word(entity.end - 1)
+    rest = {word.rstrip(".") for word in sentence.words} - set(sentence.words[entity.start : entity.end])
+    return any(name_class(word) in PLACES | ADJECTIVES or (len(last) > 3 and word[:4] == last[:4]) for word in rest)
 
 
 def _nouns(sentence: Sentence, entity: Entity, rng: random.Random, count: int) -> list[Name]:
@@ -89,12 +103,12 @@ def _is_personal(sentence: Sentence, entity: Entity) -> bool:
         return False
     if {sentence.word(entity.start - 1), *words} & _ROYAL or {word for word in words if len(word) > 1} & STOP_WORDS:
         return False
-    if is_person_type(entity.type):
+    has_first_name = name_class(words[0]) in (MEN, WOMEN)
+    is_a_thing = is_common_noun(last) and not is_person_noun(last)  # "Crilly Hill", whatever its type says
+    if is_person_type(entity.type) and (has_first_name or not is_a_thing or len(words) == 1):
         is_short = sum(word.isalpha() and len(word) > 1 for word in words) <= 3
         return is_short and "," not in words and last not in _KINDS_AFTER and words[0] not in _KINDS_BEFORE
-    return (
-        len(words) == 2 and name_class(words[0]) in (MEN, WOMEN) and (not is_common_noun(last) or is_person_noun(last))
-    )
+    return len(words) == 2 and has_first_name and not is_a_thing
 
 
 def _person(tokens: Name, rng: random.Random) -> Name:
@@ -117,10 +131,12 @@ def _uninformative(sentence: Sentence, entity: Entity) -> list[int]:
             return [0]
         if words[0] in _KINDS_BEFORE:
             return [1]
+    # Without capitals, only the type tells a name from a term such as "aniridia".
+    is_typed_as_a_name = sentence.is_lower_case and is_name_type(entity.type)
     return [
         position
         for position, token in enumerate(tokens)
-        if (token[:1].isupper() or not sentence.capitals_mark_names) and _is_obscure(token, is_alone=len(tokens) == 1)
+        if (token[:1].isupper() or is_typed_as_a_name) and _is_obscure(token, is_alone=len(tokens) == 1)
     ]
 
 
@@ -132,7 +148,7 @@ def _is_obscure(token: str, is_alone: bool) -> bool:
     if len(word) < 3 or not word[0].isalpha() or not word.replace("-", "").isalnum() or name_class(word):
         return False
     if any(map(str.isdigit, word)):
-        return not token.islower()
+        return token.isupper() or token.rstrip("0123456789").isalpha()
     if (token.isupper() and len(word) <= _LONGEST_ACRONYM) or word in STOP_WORDS or is_listed(word):
         return False
     return (is_alone and len(word) > 4) or word_frequency(word, "en") < _KNOWN

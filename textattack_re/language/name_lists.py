@@ -49,6 +49,10 @@ def is_person_type(entity_type: str | None) -> bool:
     return (entity_type or "").lower() in _PERSON_TYPES
 
 
+def is_name_type(entity_type: str | None) -> bool:
+    return (entity_type or "").lower() in {*_PERSON_TYPES, *_PLACE_TYPES, "org", "organization", "organisation"}
+
+
 def is_place_type(entity_type: str | None) -> bool:
     return (entity_type or "").lower() in _PLACE_TYPES
 

@@ -39,7 +39,7 @@ class CheckTally:
         self._rate, self._abstentions = Rate(), 0
         self._by_relation: dict[str, Rate] = defaultdict(Rate)
         self._by_kind: dict[str, Rate] = defaultdict(Rate)
-        self._confident: list[tuple[float, int, dict[str, Any]]] = []
+        self._confident: list[tuple[tuple[bool, float, int], int, dict[str, Any]]] = []
 
     def add(self, case: dict[str, Any]) -> None:
         """`case` is a line of cases.jsonl."""
@@ -49,7 +49,7 @@ class CheckTally:
         for rate in (self._rate, self._by_relation[case["relation"]], self._by_kind[case["kind"]]):
             rate.add(case["index"], case["failed"])
         if case["failed"] and all(case["index"] != -entry[1] for entry in self._confident):
-            heapq.heappush(self._confident, (case["confidence_after"], -case["index"], case))
+            heapq.heappush(self._confident, (_worth_showing(case), -case["index"], case))
             if len(self._confident) > _SHOWN:
                 heapq.heappop(self._confident)
 
@@ -73,6 +73,11 @@ class CheckTally:
                 {key: case[key] for key in shown} for _, _, case in sorted(self._confident, reverse=True)
             ],
         }
+
+
+def _worth_showing(case: dict[str, Any]) -> tuple[bool, float, int]:
+    """The surest, and of those the shortest. An unchanged sentence comes last, as its label may be what is wrong."""
+    return case["text"] != case["original_text"], round(case["confidence_after"], 2), -len(case["original_text"])
 
 
 def _verdict(rate: dict[str, Any], check: type[Check] | Check) -> str:

@@ -8,7 +8,7 @@ from textattack_re.measures.wordings import ASIDES
 
 # One case from each group.
 _PLACES: tuple[dict[str, asides.Placement], ...] = (
-    {"a clause between": asides.between, "an age": asides.age},
+    {"a clause between": asides.between, "brackets between": asides.in_brackets, "an age": asides.age},
     {"a clause before": asides.opening, "a sentence before": asides.sentence_before},
     {"a clause after": asides.closing, "a sentence after": asides.sentence_after},
 )
@@ -21,6 +21,7 @@ class Asides(Check):
     assumption = "A remark, a date, an age or a neighbouring sentence that names neither entity changes no relation."
     failure = "is distracted by an irrelevant remark"
     advice = "Retrain with `train --counterfactual asides`."
+    unrelated_per_related = 0.25
 
     def __init__(self, context: AuditContext) -> None:
         super().__init__(context)
@@ -28,7 +29,7 @@ class Asides(Check):
 
     def cases(self, example: Example) -> Iterator[Case]:
         sentence, rng = read(example), self.random(example)
-        if not sentence:
+        if not sentence or not self.takes(example):
             return
         for places in _PLACES:
             for kind in rng.sample(list(places), len(places)):

@@ -1,4 +1,3 @@
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -18,15 +17,13 @@ class CoOccurrence(Check):
     failure = "finds a relation between entities that merely co-occur"
     advice = "Retrain with `train --counterfactual co-occurrence`, and with unrelated pairs in the training data."
     warn_above, fail_above = 0.1, 0.3
+    unrelated_per_related = 1
 
     def __init__(self, context: AuditContext) -> None:
         super().__init__(context)
         context.require_entities()
         if self.no_relation is None:
             self.allow_for_no_way_to_decline()
-        # Many corpora have ten unrelated pairs to each related one, which would drown the other cases.
-        related = Counter(map(self.is_related, context.examples))
-        self._share_of_unrelated = related[True] / max(related[False], 1) or 1
 
     def cases(self, example: Example) -> Iterator[Case]:
         rng = self.random(example)
@@ -34,5 +31,5 @@ class CoOccurrence(Check):
             made = ((in_frame(example, frame), frame) for frame in rng.sample(FRAMES, len(FRAMES)))
             found = (Case(framed, "drop", frame.format("X", "Y")) for framed, frame in made if framed)
             yield from islice(found, _CASES)
-        elif example.entities and rng.random() < self._share_of_unrelated:
+        elif example.entities and self.takes(example):
             yield Case(example, "unrelated", "the corpus's own unrelated pairs")

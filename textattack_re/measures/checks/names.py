@@ -16,12 +16,15 @@ class Names(Check):
     advice = "Retrain with `train --counterfactual names`, or add the sentences of `augment --recipe re-recombine`."
     no_case = "No entity of a sentence that the model gets right has a name of a known kind. Masked ones have none."
     warn_above, fail_above = 0.1, 0.2
+    unrelated_per_related = 0.25
 
     def __init__(self, context: AuditContext) -> None:
         super().__init__(context)
         context.require_entities()
 
     def cases(self, example: Example) -> Iterator[Case]:
+        if not self.takes(example):
+            return
         rng = self.random(example)
         for changed in dict.fromkeys(renamed(example, rng) for _ in range(_CASES)):
             if changed:

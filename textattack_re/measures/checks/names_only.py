@@ -1,4 +1,3 @@
-from collections import Counter
 from collections.abc import Iterator
 
 from textattack_re.core.check import AuditContext, Case, Check, NotApplicable, register_check
@@ -20,7 +19,7 @@ class NamesOnly(Check):
         super().__init__(context)
         context.require_entities()
         if self.no_relation is None:
-            counts = Counter(example.label for example in context.examples)
+            counts = context.label_counts
             if len(counts) < 2:
                 raise NotApplicable("The data has one label, so a guess is as good as reading the sentence.")
             guess = max(counts.values()) / counts.total()

@@ -10,3 +10,4 @@ class Synonyms(Check):
     failure = "changes its answer for a synonym"
     advice = "Retrain with `train --adversarial re-strict`. For a guarantee, at a cost in accuracy, use `--clusters`."
     warn_above, fail_above = 0.1, 0.25  # a search finds more than a few fixed cases do
+    unrelated_per_related = 0.25

@@ -13,8 +13,11 @@ class Typos(Check):
     assumption = "A reader still recognises the word. Entities, names, numbers and negations are never mistyped."
     failure = "changes its answer for a typo"
     advice = "Retrain with `train --adversarial re-typo`, or with `--clusters` from `clusters --against re-typo`."
+    unrelated_per_related = 0.25
 
     def cases(self, example: Example) -> Iterator[Case]:
+        if not self.takes(example):
+            return
         rng, positions, edits = self.random(example), typed_positions(example), []
         for position in rng.sample(positions, min(3, len(positions))):
             token = example.tokens[position]
