@@ -24,10 +24,9 @@ def check_room(work: Path, network: Trainable, epochs: int) -> None:
     """A new checkpoint is written beside the last one, and so is the model."""
     weights = sum(parameter.nbytes for parameter in network.parameters())
     checkpoint = _WEIGHTS_IN_A_CHECKPOINT * weights
+    needed = checkpoint + (checkpoint if epochs > 1 else weights)
     if (work / _CHECKPOINT).exists():
         needed = weights
-    else:
-        needed = checkpoint + (checkpoint if epochs > 1 else weights)
     if (free := shutil.disk_usage(work).free) < needed:
         raise InputError(
             f"{work}: no space for the checkpoints, which need at least {needed / 1e6:,.1f} MB where "
