@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import textattack_re
 from textattack_re.cli import flags
+from textattack_re.cli.flags.counterfactual import add_counterfactual, counterfactual_options
 from textattack_re.core.errors import reject_unused
 
 _OPTIONS = (
@@ -50,6 +51,7 @@ def add_flags(parser: ArgumentParser) -> None:
     )
     add("--random-seed", type=int, metavar="S")
     add("--device", help="default: cuda or mps if present, else cpu")
+    add_counterfactual(parser)
     flags.add_data(parser)
 
 
@@ -57,5 +59,7 @@ def run(args: Namespace) -> None:
     if not args.dev:
         reject_unused("without --dev", dev_split=args.dev_split)
     data, dev = flags.open_data(args), args.dev and flags.open_data(args, args.dev, split=args.dev_split)
-    textattack_re.train(data, args.out, args.arch, dev=dev, **flags.given(args, *_OPTIONS))
+    textattack_re.train(
+        data, args.out, args.arch, dev=dev, **flags.given(args, *_OPTIONS), **counterfactual_options(args)
+    )
     print(f"wrote the model to {args.out}")

@@ -23,3 +23,8 @@ def examples_to_augment(data: Dataset) -> Iterator[Example]:
 def write_augmented(data: Dataset, out: PathLike, made: Made, include_original: bool) -> int:
     """Returns the number of new examples in `out`. In a document, all the pairs of a sentence share its edits."""
     return reader_of(data).write_augmented(check_output(data, out, overwrite=True), made, include_original)
+
+
+def holds_documents(data: Dataset) -> bool:
+    """Whether several pairs share a text, and a pair that is not annotated counts as unrelated."""
+    return reader_of(data).format.keeps_entities

@@ -120,6 +120,12 @@ class REEntitySwap(_Recipe):
     name = "re-entity-swap"
 
 
+class RERecombine(_Recipe):
+    """Takes names, openings and endings from other sentences of the `RelationDataset` under attack."""
+
+    name = "re-recombine"
+
+
 class REWorstCase(_Recipe):
     """Several searches in turn, and every combination where they are few enough."""
 

@@ -1,4 +1,4 @@
-"""The examples that a training adds to its data, and the check that the network can read them all."""
+"""The examples that a training adds to its data, and those that it must leave out."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,12 +13,22 @@ from textattack_re.formats.opennre import from_row
 from textattack_re.training.objective import Trainable
 
 
-def check_readable(network: Trainable, examples: Sequence[Example], name: str) -> None:
+def readable_examples(network: Trainable, examples: Sequence[Example], name: str) -> list[Example]:
+    """In a corpus of documents, a few pairs are further apart than a network reads. They are left out."""
+    kept, causes = [], []
     for number, example in enumerate(examples, 1):
         try:
             network.prepare([example])
+            kept.append(example)
         except ExampleError as error:
-            raise InputError(f"{name}, example {number}: {error}") from error
+            causes.append(f"{name}, example {number}: {error}")
+    if len(causes) >= len(kept):
+        raise InputError(causes[0])
+    if causes:
+        log.warning(
+            "left out %d of %d examples that the model cannot read, such as %s", len(causes), len(examples), causes[0]
+        )
+    return kept
 
 
 def extra_examples(

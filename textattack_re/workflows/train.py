@@ -15,13 +15,15 @@ from textattack_re.core.files import PathLike, hash_files
 from textattack_re.core.outputs import check_output_folder
 from textattack_re.core.settings import DEFAULT_SEED, Settings
 from textattack_re.defense.clusters import Clusters, as_clusters
+from textattack_re.edits.counterfactuals.mixture import Choice, Mixture, kinds_named
 from textattack_re.engine import run_folder
 from textattack_re.engine.plan import Plan, RecipeLike, make_plan
 from textattack_re.formats.dataset import Dataset, as_dataset, census
 from textattack_re.language.vectors import SMALL_ENCODER, encoder_vectors, file_vectors
 from textattack_re.training import storage
 from textattack_re.training.adversarial import Adversarial
-from textattack_re.training.data import check_readable, extra_examples
+from textattack_re.training.counterfactual import Counterfactual
+from textattack_re.training.data import extra_examples, readable_examples
 from textattack_re.training.loop import Schedule, Trainer
 from textattack_re.training.objective import Objective
 from textattack_re.training.supervised import Supervised
@@ -57,6 +59,9 @@ def train(
     adversarial: RecipeLike | None = None,
     query_budget: Count | None = None,
     adversarial_share: PositiveShare | None = None,
+    counterfactual: Choice = False,
+    symmetric: Sequence[str] = (),
+    no_relation_label: str | None = None,
     extra_data: Sequence[PathLike] = (),
     num_epochs: Count | None = None,
     learning_rate: Positive | None = None,
@@ -67,8 +72,8 @@ def train(
     """Train `arch` ("bert", "bert-entity" or "pcnn"), write the model folder `out`, and return the model.
 
     `adversarial` names a recipe that attacks `adversarial_share` of the examples before each epoch, with `query_budget`
-    queries for each. `extra_data` names run folders, whose successes are added, or data files.
-    `dev` is only reported on.
+    queries for each. `counterfactual` names the audit's checks to train against, or is True for all that apply.
+    `extra_data` names run folders, whose successes are added, or data files. `dev` is only reported on.
     """
     if arch not in _ARCHITECTURES:
         raise unknown("architecture", arch, _ARCHITECTURES)
@@ -77,6 +82,7 @@ def train(
         reject_unused("with --base or a BERT model", word_vectors=word_vectors)
     if adversarial is None:
         reject_unused("without --adversarial", query_budget=query_budget, adversarial_share=adversarial_share)
+    kinds = kinds_named(counterfactual, symmetric, no_relation_label)
     settings = Settings(query_budget=query_budget or 200, random_seed=random_seed)
     adversary = make_plan(adversarial, settings) if adversarial else None
     target = check_output_folder(out).resolve()
@@ -90,12 +96,13 @@ def train(
     examples += extra_examples(extra_data, examples, dev_set, labels)
     if isinstance(adversary, Plan):
         adversary = adversary.fitted(examples)
+    mixture = Mixture(kinds, examples, no_relation_label, symmetric, random_seed) if counterfactual else None
 
     with torch.random.fork_rng():
         torch.manual_seed(random_seed)
         network, usual_rate = _build(arch, labels, base, word_vectors)
         network.to(pick_device(device)).eval()
-        check_readable(network, examples, dataset.name)
+        examples = readable_examples(network, examples, dataset.name)
         model = Model(network, str(out), clusters=defence)
         job = attack_job(model, adversary) if adversary else None
         schedule = Schedule(
@@ -105,7 +112,7 @@ def train(
             random_seed,
             hardening=adversary is not None,
         )
-        identity = {
+        identity: dict[str, Any] = {
             "arch": arch,
             "base": base,
             "word_vectors_hash": hash_files(word_vectors) if word_vectors else None,
@@ -118,6 +125,8 @@ def train(
             "learning_rate": schedule.learning_rate,
             "seed": random_seed,
         }
+        if mixture:
+            identity["counterfactual"] = [list(mixture.kinds), sorted(symmetric), no_relation_label]
         if isinstance(adversary, Plan) and not adversary.is_ours:
             identity["recipe_hash"] = adversary.fingerprint(examples)
 
@@ -129,6 +138,8 @@ def train(
                 objectives.append(Adversarial(network, examples, model, job, adversarial_share or 0.1, random_seed))
             else:
                 objectives.append(Supervised(network, examples, None))
+            if mixture:
+                objectives.append(Counterfactual(network, examples, defence, mixture))
             _run_epochs(Trainer(network, examples, objectives, schedule), schedule.epochs, work, model, dev_set)
             storage.save_model(target, network, defence, identity)
         shutil.rmtree(work)
