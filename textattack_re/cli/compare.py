@@ -21,6 +21,6 @@ def add_flags(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     data = flags.open_data(args)
-    models = [flags.open_model(args, name) for name in args.model]
+    models = flags.open_models(args, args.model)
     options = flags.given(args, *flags.SCORING, *flags.EDITS, *flags.SEARCH, *flags.WORKERS) | flags.text_tools(args)
     show_report(textattack_re.compare(models, data, args.out, args.recipe, **options))

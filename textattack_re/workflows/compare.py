@@ -1,7 +1,7 @@
 """Runs every attack on every model, and writes the report."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from textattack_re.core.outputs import check_output_file, check_output_folder
 from textattack_re.core.settings import DEFAULT_SEED, Settings
 from textattack_re.engine.plan import BuiltInPlan, Plan, RecipeLike, draft_plan
 from textattack_re.engine.run_folder import MANIFEST, Run
-from textattack_re.formats.dataset import Dataset, as_dataset, census
+from textattack_re.formats.dataset import as_dataset, census
 from textattack_re.formats.textfile import TextFile
 from textattack_re.measures.judge import JudgeLike
 from textattack_re.reports.measure import Measurer, Tools
@@ -101,7 +101,7 @@ def compare(
         TextFile(word_vectors)  # a wrong path should fail now
     tools = Tools(perplexity_model, similarity_model, languagetool, spacy_model, text_metrics, device, judge)
     dataset = as_dataset(data)
-    victims = _named_models(models, dataset)
+    victims = _named_models(models, lambda model: as_model(model, dataset, no_relation_label, num_examples))
     for victim in victims.values():
         census(dataset, victim.labels, num_examples)
     page, folders = Path(out, "report.html"), _run_folders(out, list(victims), list(attacks))
@@ -145,13 +145,13 @@ def _named_attacks(recipes: RecipeLike | Sequence[RecipeLike] | None, search: st
     return dict(zip(numbered(visible(each.plan.name) for each in attacks), attacks, strict=True))
 
 
-def _named_models(models: Any, dataset: Dataset) -> dict[str, Model]:
+def _named_models(models: Any, load: Callable[[Any], Model]) -> dict[str, Model]:
     if isinstance(models, Mapping):
         names = [check("models", name, str) for name in models]
-        victims = [as_model(model, dataset) for model in models.values()]
+        victims = list(map(load, models.values()))
     else:
         is_several = isinstance(models, list) or (isinstance(models, tuple) and not _ends_in_tokenizer(models))
-        victims = [as_model(model, dataset) for model in (models if is_several else [models])]
+        victims = list(map(load, models if is_several else [models]))
         names = [short_name(victim.name) for victim in victims]
     if not victims or not all(map(str.strip, names)):
         raise InputError("give at least one model, and no empty name")
