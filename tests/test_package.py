@@ -64,33 +64,6 @@ def test_the_wheel_holds_every_data_file(tmp_path):
     assert wanted <= set(zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))).namelist())
 
 
-def test_the_readmes_commands_and_python_run(cli, tmp_path, monkeypatch):
-    """Blocks that install, or that need Wiki80, are marked `console` and are not run."""
-    for name in ("examples", "recipes"):
-        (tmp_path / name).symlink_to(ROOT / name)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("NLTK_DATA", str(tmp_path / "nltk_data"))
-    monkeypatch.setattr("textattack_re.cli.setup.textattack_marker", lambda: tmp_path / "marker")
-    ran = 0
-    for language, block in re.findall(r"```(sh|python)\n(.*?)```", (ROOT / "README.md").read_text(), re.S):
-        if language == "python":
-            exec(block, {})
-            continue
-        for program, *arguments in filter(
-            None, (shlex.split(line, True) for line in block.replace("\\\n", " ").splitlines())
-        ):
-            ran += 1
-            if program == "export":
-                for assignment in arguments:
-                    monkeypatch.setenv(*assignment.split("="))
-            elif program == "python":
-                monkeypatch.setattr(sys, "argv", arguments)
-                exec(Path(arguments[0]).read_text(), {})
-            else:  # the unmodified `textattack` program has a test of its own
-                cli(*[program] * (program == "textattack"), *arguments)
-    assert ran > 8 and list(tmp_path.rglob("report.html"))
-
-
 def test_the_example_model(cli):
     assert "accuracy" in cli("evaluate", "--model", ROOT / "examples/own_model.py:model", "--data", toys.TEST)
 

@@ -100,16 +100,17 @@ class _Climb:
 def climb(
     problem: Problem, candidates: Candidates, hints: np.ndarray, patience: float, tries_sums: bool = False
 ) -> Steps:
-    search = _Climb(problem, candidates, hints)
+    search, reason = _Climb(problem, candidates, hints), HOPELESS
     while len(search.tried) < patience * _allowance(search.start, search.best):
         if (proposal := search.propose()) is None:
-            return NO_CANDIDATES
+            reason = NO_CANDIDATES
+            break
         if (yield from search.query(proposal)):
             return (yield from search.shrink(proposal))
     is_whole = len(candidates.edits) == sum(map(len, problem.sites))  # or else too many to ask about singly
     if tries_sums and is_whole and (yield from adds_up(problem, *search.widest)):
         return (yield from by_sums(problem, candidates, np.argsort(-search.belief.mean, kind="stable")))
-    return HOPELESS
+    return reason
 
 
 def _allowance(start: float, best: float) -> float:
