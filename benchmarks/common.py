@@ -95,12 +95,12 @@ def show(header, rows):
 
 
 def measured(*command):
-    """Seconds and peak megabytes. A child's peak starts at its parent's, so a small process stands between."""
+    """CPU seconds and peak megabytes. A child's peak starts at its parent's, so a small process stands between."""
     watch = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], capture_output=True, check=True); "
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used.ru_utime + used.ru_stime, used.ru_maxrss)"
     )
     program = [Path(sys.executable).with_name(command[0]), *command[1:]]
-    started = time.perf_counter()
-    peak = subprocess.run([sys.executable, "-c", watch, *map(str, program)], stdout=subprocess.PIPE, check=True).stdout
-    return time.perf_counter() - started, int(peak) / 1024
+    used = subprocess.run([sys.executable, "-c", watch, *map(str, program)], stdout=subprocess.PIPE, check=True).stdout
+    seconds, peak = map(float, used.split())
+    return seconds, peak / 1024

@@ -1,4 +1,4 @@
-"""Our runner beside TextAttack's Attacker, in one process on the same cores. Start-up is timed apart."""
+"""Our runner beside TextAttack's Attacker, in CPU seconds of one process. Start-up is timed apart."""
 
 import contextlib
 import io
@@ -38,10 +38,10 @@ class Constant:
 def ours(model, examples, recipe, **options):
     with tempfile.TemporaryDirectory() as folder:
         tre.attack(model, examples[-3:], Path(folder, "warm"), recipe)
-        started = time.perf_counter()
+        started = time.process_time()
         run = tre.attack(model, examples[:-3], Path(folder, "run"), recipe, **options)
-        seconds, records = time.perf_counter() - started, list(run.records())
-        return run.summary | {"wall": seconds, "queries": [record["queries"] for record in records]}
+        seconds, records = time.process_time() - started, list(run.records())
+        return run.summary | {"cpu": seconds, "queries": [record["queries"] for record in records]}
 
 
 def theirs(model, examples, build):
@@ -50,13 +50,13 @@ def theirs(model, examples, build):
     for part in (examples[-3:], examples[:-3]):  # the first pass warms up
         arguments = textattack.AttackArgs(num_examples=len(part), disable_stdout=True, silent=True)
         attacker = textattack.Attacker(attack, ta.RelationDataset(part, model.labels), arguments)
-        started = time.perf_counter()
+        started = time.process_time()
         with contextlib.redirect_stderr(io.StringIO()), contextlib.redirect_stdout(io.StringIO()):
             results = attacker.attack_dataset()
     kinds = [type(result).__name__ for result in results]
     rate = kinds.count("SuccessfulAttackResult") / (len(kinds) - kinds.count("SkippedAttackResult"))
     return {
-        "wall": time.perf_counter() - started,
+        "cpu": time.process_time() - started,
         "attack_success_rate": rate,
         "queries": [r.num_queries for r in results],
     }
@@ -71,43 +71,32 @@ def throughput(bench):
     for name, count, recipe, label, build in (
         ("pcnn", 1000, "re-fast", "PWWS", pwws),
         ("pcnn", 200, "jiang-nv", "jiang-nv", ta.JiangNV.build),
-        ("bert-entity", 100, "re-fast", "PWWS", pwws),
-    ):
+            ):
         part = examples[:count] + examples[-3:]
         mine, other = ours(bench.model(name), part, recipe), theirs(bench.model(name), part, build)
-        speeds = [f"{count / side['wall']:.1f}" for side in (mine, other)]
         rates = [percent(side["attack_success_rate"]) for side in (mine, other)]
-        in_model = percent(mine["model_seconds"] / mine["wall"])
-        rows.append(
-            [
-                f"{name}, {count}",
-                f"{recipe} / {label}",
-                " / ".join(speeds),
-                f"{other['wall'] / mine['wall']:.1f}",
-                " / ".join(rates),
-                in_model,
-            ]
-        )
+        speeds = [f"{count / side['cpu']:.1f}" for side in (mine, other)]
+        in_model = percent(mine["model_seconds"] / mine["seconds"])
+        rows.append([name, count, recipe, label, *speeds, f"{other['cpu'] / mine['cpu']:.1f}", *rates, in_model])
         if recipe == label:
             print("the same query counts in both:", mine["queries"] == other["queries"], end="\n\n")
-    show(
-        ["model, examples", "ours / in Attacker", "sentences a second", "ratio", "success", "our time in the model"],
-        rows,
-    )
+    figures = ["ours a second", "theirs a second", "ratio", "our success", "their success", "our time in the model"]
+    show(["model", "examples", "ours", "in Attacker", *figures], rows)
 
     part = [tre.Example(e.tokens, e.head, e.tail, "right") for e in examples[:100] + examples[-3:]]
     sides = (
         ours(tre.load_model(Constant()), part, "jiang-nv"),
         theirs(tre.load_model(Constant()), part, ta.JiangNV.build),
     )
-    mine, other = (1e6 * side["wall"] / sum(side["queries"]) for side in sides)
+    mine, other = (1e6 * side["cpu"] / sum(side["queries"]) for side in sides)
     print(f"a candidate costs us {mine:.0f} µs and Attacker {other:.0f} µs, ratio {mine / other:.3f}\n")
 
 
 def engines(bench):
     from textattack_re.victims.engines import fastest_engine
 
-    print("auto chooses", fastest_engine(bench.model("bert-entity"), list(tre.Dataset(bench.dev))[:128]), end="\n\n")
+    train, _, test = bench.semeval()
+    print("auto chooses", fastest_engine(bench.model("semeval-minilm", train), list(tre.Dataset(test))[:128]), end="\n\n")
 
 
 def start_up(bench):
@@ -124,32 +113,7 @@ def start_up(bench):
     print(f"attack on one example {mine:.2f} s, textattack --help {other:.2f} s, ratio {mine / other:.2f}\n")
 
 
-def scaling(bench):
-    model, rows = ["--model", bench.model("pcnn").name, "--data", bench.dev], []
-    for command, *flags in (
-        ("attack",),
-        ("compare", "--recipe", "re-fast", "--no-text-metrics"),
-        ("certify", "--recipe", "jiang-nv", "--max-combinations", 200),
-    ):
-        with tempfile.TemporaryDirectory() as folder:
-            start, small, large = (
-                measured("textattack-re", command, *model, *flags, "-n", n, "--out", f"{folder}/{n}")
-                for n in (1, 400, 4000)
-            )
-        ratio = (large[0] - start[0]) / (small[0] - start[0])
-        rows.append(
-            [
-                command,
-                f"{start[0]:.1f}",
-                f"{small[0]:.1f} / {large[0]:.1f}",
-                f"{ratio:.1f}",
-                f"{small[1]:.0f} / {large[1]:.0f}",
-            ]
-        )
-    show(["command", "start-up (s)", "400 / 4,000 examples (s)", "ratio without start-up", "peak memory (MB)"], rows)
-
-
 if __name__ == "__main__":
-    bench = Bench(__doc__, ("throughput", "engines", "start_up", "scaling"))
+    bench = Bench(__doc__, ("throughput", "engines", "start_up"))
     for part in bench.flags.only:
         globals()[part](bench)

@@ -5,7 +5,7 @@ import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import NoneType, UnionType
-from typing import Annotated, Any, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -46,6 +46,13 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
         return function(*bound.args, **bound.kwargs)
 
     return call
+
+
+def arguments_of(
+    function: Callable[Arguments, Any],
+) -> Callable[[Callable[..., None]], Callable[Concatenate[Any, Arguments], None]]:
+    """For an `__init__` that passes its arguments on to `function`, so that editors show and check them."""
+    return lambda method: method
 
 
 def check(name: str, value: Any, hint: Any) -> Any:

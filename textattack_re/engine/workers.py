@@ -12,7 +12,7 @@ from textattack_re.core.errors import InputError
 from textattack_re.core.registry import run_file
 from textattack_re.engine.ray_connection import connection
 
-_CHUNK = 64
+_FIRST_CHUNK, _LARGEST_CHUNK = 4, 64  # small ones first, so that progress shows within seconds
 _CHUNKS_IN_FLIGHT = 3  # for each worker
 _RETRIES = 5
 
@@ -71,8 +71,9 @@ def _actor_class(ray: Any, workers: int, uses_gpu: bool) -> Any:
 
 
 def _in_order(pool: Any, items: Iterator[Any], workers: int) -> Iterator[Any]:
-    in_flight = 0
-    for chunk in iter(lambda: list(islice(items, _CHUNK)), []):
+    in_flight, size = 0, _FIRST_CHUNK
+    while chunk := list(islice(items, size)):
+        size = min(size + _FIRST_CHUNK, _LARGEST_CHUNK)
         pool.submit(lambda worker, part: worker.run.remote(part), chunk)
         if (in_flight := in_flight + 1) >= _CHUNKS_IN_FLIGHT * workers:
             yield from pool.get_next()

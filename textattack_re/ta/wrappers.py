@@ -8,6 +8,7 @@ import torch
 from textattack.models.wrappers import HuggingFaceModelWrapper, ModelWrapper
 from textattack.shared import AttackedText
 
+from textattack_re.core.checked import arguments_of
 from textattack_re.core.example import MAX_TOKENS, Example
 from textattack_re.core.files import PathLike
 from textattack_re.defense.clusters import Clusters
@@ -47,6 +48,7 @@ class RelationModelWrapper(_ReadsExamples):
 
     max_length = MAX_TOKENS  # A2T asks; long sentences are windowed by the model itself
 
+    @arguments_of(load_model)
     def __init__(self, model: Any, **options: Any) -> None:
         self.model = model if isinstance(model, Model) and not options else load_model(model, **options)
         self.labels = self.model.labels
