@@ -5,7 +5,6 @@ import logging
 import random
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import textattack_re as tre

@@ -71,7 +71,7 @@ def throughput(bench):
     for name, count, recipe, label, build in (
         ("pcnn", 1000, "re-fast", "PWWS", pwws),
         ("pcnn", 200, "jiang-nv", "jiang-nv", ta.JiangNV.build),
-            ):
+    ):
         part = examples[:count] + examples[-3:]
         mine, other = ours(bench.model(name), part, recipe), theirs(bench.model(name), part, build)
         rates = [percent(side["attack_success_rate"]) for side in (mine, other)]
@@ -96,7 +96,9 @@ def engines(bench):
     from textattack_re.victims.engines import fastest_engine
 
     train, _, test = bench.semeval()
-    print("auto chooses", fastest_engine(bench.model("semeval-minilm", train), list(tre.Dataset(test))[:128]), end="\n\n")
+    print(
+        "auto chooses", fastest_engine(bench.model("semeval-minilm", train), list(tre.Dataset(test))[:128]), end="\n\n"
+    )
 
 
 def start_up(bench):

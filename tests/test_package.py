@@ -1,10 +1,7 @@
 import os
-import re
-import shlex
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 

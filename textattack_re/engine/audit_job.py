@@ -36,6 +36,7 @@ class AuditJob(Job):
     ) -> None:
         """`attacks` has the job of each check that searches for its cases."""
         super().__init__(model, Goal(no_relation_label=no_relation))
+        self._checks = checks
         self._listing = {name: check for name, check in checks.items() if name not in attacks}
         self._attacks, self._no_relation, self._cases_per_check = attacks, no_relation, cases_per_check
         self.files, self.is_identified = files, all(map(_is_ours, checks.values()))
@@ -99,6 +100,8 @@ class AuditJob(Job):
         """A search makes one case of an example that it can edit: its success, or else its closest attempt."""
         found = []
         for name, job in self._attacks.items():
+            if not self._checks[name].takes(example):
+                continue
             attack = yield from job.attack(index, example, aim, probabilities)
             if attack["queries"] > 1:
                 answer = attack["prediction_after"], attack["confidence_after"], attack["status"] == SUCCESS
