@@ -26,6 +26,7 @@ from .workflows.augment import augment as augment
 from .workflows.certify import certify as certify
 from .workflows.clusters import build_clusters as build_clusters
 from .workflows.compare import compare as compare
+from .workflows.convert import convert as convert
 from .workflows.evaluate import evaluate as evaluate
 from .workflows.judge import judge as judge
 from .workflows.substitutes import substitutes as substitutes

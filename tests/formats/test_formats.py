@@ -133,7 +133,7 @@ def test_a_bad_row_names_file_line_and_cause_or_is_skipped(tmp_path, line, cause
         (b"", "empty"),
         (b"text,label\n" + b"x" * 1_000_001, "line 2: longer than"),
         (b"a,b\n1,2\n", "text_column"),
-        (b"text,head,tail,label\nA b C,A,C,r\n", "would not be protected"),
+        (b"text,head,label\nA b C,A,r\n", "would not be protected"),
         (b'[\n{"text": "a"},\n{"text": oops}]', "line 3: not valid JSON"),
         (gzip.compress(b"text,label\na,b\n" * 50)[:-12], "damaged"),
         ("text,label\nééé,a\n".encode() + b"\xff,b\n", "line 3: a byte is not valid"),

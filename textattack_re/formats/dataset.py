@@ -104,6 +104,10 @@ def reader_of(data: Dataset) -> Reader:
     return data._reader
 
 
+def skips_invalid(data: Dataset) -> bool:
+    return data._skip_invalid
+
+
 def _read(data: Dataset, labelled: bool) -> Entries:
     for place, entry in data._reader.entries():
         if labelled and isinstance(entry, Example) and entry.label is None:

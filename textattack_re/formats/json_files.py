@@ -44,7 +44,7 @@ class _Feed:
 
     def __init__(self, file: TextFile) -> None:
         self._file, self._pieces = file, file.pieces()
-        self.line = self._size = 0
+        self.line = self._size = self._open = 0
 
     def read(self, size: int) -> bytes:
         if not size:
@@ -53,6 +53,10 @@ class _Feed:
         self._size += len(piece.strip())
         if self._size > 2 * MAX_LINE:  # with room for the records that follow it in a piece
             raise self.error(f"a record over {MAX_LINE:,} characters")
+        # ijson's memory grows with the square of the depth. This count is rough, as it takes in brackets in strings.
+        self._open = max(0, self._open + sum(map(piece.count, "[{")) - sum(map(piece.count, "]}")))
+        if self._open > 20 * MAX_NESTING:
+            raise self.error(_TOO_DEEP)
         return piece.encode()
 
     def error(self, cause: str) -> InputError:
@@ -61,7 +65,8 @@ class _Feed:
     def events(self) -> Iterator[tuple[str, str, Any]]:
         depth = 0
         for prefix, event, value in ijson.parse(self, multiple_values=True):
-            self._size = 0 if depth < 4 else self._size
+            if depth < 4:
+                self._size = self._open = 0
             depth += event.startswith("start") - event.startswith("end")
             if depth > MAX_NESTING:
                 raise self.error(_TOO_DEEP)
@@ -75,7 +80,7 @@ class _Feed:
                 raise self.error(_TOO_DEEP) from None
             if len(line) > MAX_LINE:
                 raise self.error(f"a record over {MAX_LINE:,} characters")
-            self._size = 0
+            self._size = self._open = 0
             yield f"line {self.line}, record {number}", _as_row(line)
 
 

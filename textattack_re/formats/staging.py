@@ -7,13 +7,15 @@ from tempfile import TemporaryDirectory
 
 
 @contextmanager
-def staged(path: Path) -> Iterator[Path]:
+def staged(path: Path, keep: bool = True) -> Iterator[Path]:
     """Unlike `atomic`, it keeps the name's ending, and replaces a folder. Hidden entries, such as .git, stay."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as stage:
         new = Path(stage, path.name)
         yield new
+        if not keep:
+            return
         if path.is_dir():
             for hidden in path.glob(".*"):
                 hidden.replace(new / hidden.name)

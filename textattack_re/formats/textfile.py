@@ -15,7 +15,7 @@ from textattack_re.core.errors import InputError
 from textattack_re.core.files import PathLike, atomic
 
 MAX_LINE = 1_000_000  # characters in a line, a CSV cell or a JSON record
-_BLOCK = 1 << 16
+_BLOCK, _PIECE = 1 << 16, 1 << 12
 
 
 class TextStyle(NamedTuple):
@@ -85,7 +85,7 @@ class TextFile:
         """Each line with its number, a long one in several pieces."""
         with self.open() as stream:
             number = 1
-            while piece := stream.readline(_BLOCK):
+            while piece := stream.readline(_PIECE):
                 self.check_decoded(piece, number)
                 yield number, piece
                 number += piece.endswith("\n")

@@ -39,14 +39,15 @@ def add_data(parser: ArgumentParser) -> None:
     add("--skip-invalid", action="store_true", help="record bad rows and go on")
 
 
+def add_negatives_seed(parser: ArgumentParser) -> None:
+    """For a command that draws nothing else."""
+    parser.add_argument("--random-seed", type=int, metavar="S", help="which pairs --negatives N draws")
+
+
 def open_data(flags: Namespace, source: str | None = None, **overrides: Any) -> Any:
     from textattack_re.formats.dataset import Dataset
 
     options = given(flags, *DATA) | overrides
-    if draws_negatives(flags):
-        options["random_seed"] = getattr(flags, "random_seed", None)
+    if (flags.negatives or "").isdecimal() and int(flags.negatives) > 0:
+        options.setdefault("random_seed", getattr(flags, "random_seed", None))
     return Dataset(source or flags.data, **options)
-
-
-def draws_negatives(flags: Namespace) -> bool:
-    return (flags.negatives or "").isdecimal() and int(flags.negatives) > 0

@@ -62,6 +62,14 @@ def origin_of(example: Example) -> Origin | None:
     return origin if isinstance(origin, Origin) else None
 
 
+def mention_names(example: Example) -> list[set[str]]:
+    """What the head is called, and what the tail, anywhere in their document."""
+    if not (origin := origin_of(example)) or not example.row:
+        return [{example.surface(entity)} for entity in example.entities]
+    document = origin.parsed.layout.document
+    return [set(map(document.words, document.entities[known["id"]].mentions)) for known in example.row.entities]
+
+
 def as_document(identifier: str, examples: Sequence[Example]) -> Document:
     """One document for examples that have the same text."""
     first = examples[0]
