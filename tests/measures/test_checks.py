@@ -16,7 +16,9 @@ from rapidfuzz.distance import OSA
 import textattack_re as tre
 from tests import strategies, toys
 from tests.toys import Function, sentence
+from textattack_re.cli import main
 from textattack_re.core.check import CHECKS, AuditContext, Case
+from textattack_re.core.recipe import RECIPES
 from textattack_re.formats.markers import mark
 
 CUES = {"founded": ("founded", "found"), "bought": ("bought", "buy"), "married": ("married", "marry")}
@@ -182,3 +184,14 @@ def test_a_lower_cased_corpus_stays_in_lower_case():
     examples = [example.with_tokens(map(str.lower, example.tokens)) for example in tre.Dataset(toys.TEST)]
     cases = [case for each in all_cases(examples) for case in each]
     assert len(cases) > 12 * len(examples) and all(case.islower() for case in cases)
+
+
+@pytest.mark.parametrize("name", sorted(CHECKS.ours()))
+def test_advice_names_real_commands(name, capsys):
+    for command, *words in (text.split() for text in re.findall(r"`([a-z].*?)`", CHECKS.get(name).advice)):
+        with pytest.raises(SystemExit):
+            main([command, "--help"])
+        assert {word for word in words if word.startswith("--")} <= set(
+            re.findall(r"--[\w-]+", capsys.readouterr().out)
+        )
+        assert all(word in CHECKS.ours() or word in RECIPES.ours() for word in words if not word.startswith("--"))
