@@ -155,9 +155,9 @@ def test_a_model_that_raises_costs_one_example_or_stops_the_run(tmp_path):
 
 def test_an_error_during_an_attack_does_not_change_the_clean_accuracy(tmp_path):
     data = [
-        toys.sentence(f"⟦Ann⟧ {verb} the ⟪dam⟫", label) for verb, label in (("bought", "a"), ("of", "a"), ("of", "b"))
+        toys.sentence(f"⟦Ann⟧ {verb} the ⟪dam⟫", label) for verb, label in (("bought", "a"), ("of", "a"), ("on", "b"))
     ]
-    model = toys.Function(["a", "b"], lambda e: "a" if e.tokens[1] in ("bought", "of") else 1 / 0)
+    model = toys.Function(["a", "b"], lambda e: "a" if e.tokens[1] in ("bought", "of", "on") else 1 / 0)
     summary = tre.attack(model, data, tmp_path / "run", "jiang-nv").summary
     assert (summary["errors"], summary["accuracy"], summary["accuracy_under_attack"]) == (1, 2 / 3, 1 / 2)
 
@@ -228,10 +228,10 @@ def test_a_two_node_ray_cluster_survives_a_killed_worker(cli, arguments, unbroke
         cluster.add_node(**node)
         spread, calls = ["--workers", "2", "--ray-address", cluster.address], tmp_path / "calls"
         with subprocess.Popen(COMMAND + arguments + spread) as process:
-            wait_until(lambda: calls.exists() and len(set(calls.read_text().split())) == 2, process)
+            wait_until(lambda: calls.exists() and len(set(calls.read_text().split())) == 3, process)  # it and both
             os.kill(int(calls.read_text().split()[-1]), signal.SIGKILL)
         assert process.returncode == 0
-        assert len(set(calls.read_text().split())) == 3
+        assert len(set(calls.read_text().split())) == 4
         assert (tmp_path / "run/results.jsonl").read_bytes() == unbroken
 
         for name, flags in (("alone", []), ("spread", spread)):

@@ -154,5 +154,6 @@ def test_fast_finds_the_two_rare_words_that_fool_an_additive_model(tmp_path, see
 
 def test_fast_does_not_try_every_edit_on_a_model_that_is_not_additive(tmp_path):
     model = Function(["a", "b"], lambda e: [9.0 + (zlib.crc32(e.text.encode()) % 100) / 500, -1.0])
-    (record,) = records(tmp_path, model, [SHORT], "re-fast")
-    assert record["queries"] < 25 < sum(map(len, plan("re-fast").sites(SHORT)))
+    example = sentence("The old farmer ⟦Ann⟧ bought the house from ⟪Bo⟫", "a")
+    (record,) = records(tmp_path, model, [example], "re-fast")
+    assert record["queries"] < 25 < sum(map(len, plan("re-fast").sites(example)))

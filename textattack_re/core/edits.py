@@ -25,6 +25,7 @@ class Edits(ABC):
     keeps_meaning: ClassVar[bool] = True  # whether that is the aim, so that a judge of wording has something to say
     needs_data: ClassVar[bool] = False  # it must be given the data set, by `fitted`
     is_slow: ClassVar[bool] = False  # listing runs a neural network, so few examples are worked on at once
+    usual_variants: ClassVar[int] = 2  # how many of each example `augment` writes, unless told
     options: ClassVar[tuple[str, ...]] = ()  # its fields that the flags of the same names set
 
     def __call__(self, example: Example) -> Iterator[Edit]:
