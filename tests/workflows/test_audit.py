@@ -22,7 +22,7 @@ class Doubt(tre.Check):
     """Does it notice doubt?"""
 
     def cases(self, example):
-        yield tre.Case(example.apply([tre.Edit(1, 1, ("hardly",))]), "drop", "hardly")
+        yield tre.Case(example.apply([tre.Edit(1, 1, ("hardly",))]), "reverse", "hardly")
 '''
 
 
