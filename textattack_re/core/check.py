@@ -23,6 +23,7 @@ class Case(NamedTuple):
 
     `keep`: a true label of the original. `drop`: none of them, in either direction. `reverse`: none of them in the
     same direction. These count only where the model is right on the original. `unrelated`: the no-relation label.
+    From a model that lacks that label, a clear loss of confidence meets `drop` too.
     `kind` names the wording or the sort of change, in a few words.
     """
 
@@ -58,10 +59,6 @@ class AuditContext:
     def label_counts(self) -> Counter[str | None]:
         return Counter(example.label for example in self.examples)
 
-    def require_entities(self) -> None:
-        if not any(example.entities for example in self.examples):
-            raise NotApplicable("The data marks no entities.")
-
 
 class Check:
     """One question about a model. The first line of a subclass's docstring asks it.
@@ -75,6 +72,7 @@ class Check:
     no_case: str = "None of the sentences that the model gets right gave a case."
     warn_above: float = 0.05  # failure rates
     fail_above: float = 0.15
+    needs_entities: ClassVar[bool] = False
     # Many corpora have ten unrelated pairs to each related one, which would drown it. `takes` allows this many.
     unrelated_per_related: ClassVar[float | None] = None
     _share_of_unrelated = 1.0
@@ -83,6 +81,8 @@ class Check:
     def __init__(self, context: AuditContext) -> None:
         """A subclass may read the data here, or raise `NotApplicable`."""
         self.labels, self.no_relation, self.seed = context.labels, context.no_relation, context.seed
+        if self.needs_entities and not any(example.entities for example in context.examples):
+            raise NotApplicable("The data marks no entities.")
         if self.unrelated_per_related and self.no_relation:
             unrelated = context.label_counts[self.no_relation]
             related = context.label_counts.total() - unrelated

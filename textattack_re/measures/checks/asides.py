@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from textattack_re.core.check import AuditContext, Case, Check, register_check
+from textattack_re.core.check import Case, Check, register_check
 from textattack_re.core.example import Example
 from textattack_re.edits import asides
 from textattack_re.language.sentence import read
@@ -22,10 +22,7 @@ class Asides(Check):
     failure = "is distracted by an irrelevant remark"
     advice = "Retrain with `train --counterfactual asides`."
     unrelated_per_related = 0.25
-
-    def __init__(self, context: AuditContext) -> None:
-        super().__init__(context)
-        context.require_entities()
+    needs_entities = True
 
     def cases(self, example: Example) -> Iterator[Case]:
         sentence, rng = read(example), self.random(example)

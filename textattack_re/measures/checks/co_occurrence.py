@@ -18,10 +18,10 @@ class CoOccurrence(Check):
     advice = "Retrain with `train --counterfactual co-occurrence`, and with unrelated pairs in the training data."
     warn_above, fail_above = 0.1, 0.3
     unrelated_per_related = 1
+    needs_entities = True
 
     def __init__(self, context: AuditContext) -> None:
         super().__init__(context)
-        context.require_entities()
         if self.no_relation is None:
             self.allow_for_no_way_to_decline()
 

@@ -14,10 +14,10 @@ class Direction(Check):
     failure = "gives the same answer with head and tail exchanged"
     advice = "Retrain with `train --counterfactual direction`. Name relations that hold both ways with `--symmetric`."
     warn_above, fail_above = 0.1, 0.3
+    needs_entities = True
 
     def __init__(self, context: AuditContext) -> None:
         super().__init__(context)
-        context.require_entities()
         if marks_only_order(self.labels, context.examples):
             raise NotApplicable("The head always comes first and no label has a direction, so the data shows no roles.")
         relations = set(self.labels) - {self.no_relation}

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from textattack_re.core.check import AuditContext, Case, Check, register_check
+from textattack_re.core.check import Case, Check, register_check
 from textattack_re.core.example import Example
 from textattack_re.edits.fitting_names import renamed
 
@@ -17,10 +17,7 @@ class Names(Check):
     no_case = "No entity of a sentence that the model gets right has a name of a known kind. Masked ones have none."
     warn_above, fail_above = 0.1, 0.2
     unrelated_per_related = 0.25
-
-    def __init__(self, context: AuditContext) -> None:
-        super().__init__(context)
-        context.require_entities()
+    needs_entities = True
 
     def cases(self, example: Example) -> Iterator[Case]:
         if not self.takes(example):

@@ -14,10 +14,10 @@ class NamesOnly(Check):
     failure = "gives the same answer from the names alone"
     advice = "Retrain with `train --counterfactual names co-occurrence`, and test on names that training never saw."
     warn_above, fail_above = 0.5, 0.75
+    needs_entities = True
 
     def __init__(self, context: AuditContext) -> None:
         super().__init__(context)
-        context.require_entities()
         if self.no_relation is None:
             counts = context.label_counts
             if len(counts) < 2:

@@ -18,10 +18,10 @@ class Negation(Check):
     advice = "Retrain with `train --counterfactual negation`."
     no_case = "No related pair that the model gets right is joined by words that can safely be denied."
     warn_above, fail_above = 0.1, 0.3
+    needs_entities = True
 
     def __init__(self, context: AuditContext) -> None:
         super().__init__(context)
-        context.require_entities()
         if self.no_relation is None:
             self.allow_for_no_way_to_decline()
 
