@@ -1,6 +1,7 @@
 """Tables and rows as people have them: entities in columns, other markers, workbooks, Parquet and wrapped JSON."""
 
 import datetime
+import inspect
 import json
 
 import openpyxl
@@ -11,6 +12,7 @@ from pyarrow import parquet
 from tests.formats.test_formats import MARKED, OPENNRE, TOKENS, read
 from textattack_re import Dataset, InputError
 from textattack_re.core.example import Edit
+from textattack_re.formats.dataset import DataOptions
 from textattack_re.formats.markers import mark
 from textattack_re.victims.marking import MARKINGS, render
 
@@ -110,7 +112,7 @@ def test_ordinary_text_is_plain(tmp_path, content):
         (f"text,head,tail\n{TEXT},Acme,Zed\n", {}, "line 2: the text does not hold the entity 'Zed'"),
         (f"text,a,b\n{TEXT},Acme,Bolt\n", {"head_column": "a"}, "no tail column among: text, a, b"),
         (f"{MARKED}\tr\n{MARKED}\tr\n", {}, "line 1: the table has no header"),
-        ("text,label\n" + "x " * 70_000 + ",r\n", {}, "line 2: a cell is longer than 131,072 characters [(]"),
+        ("text,label\n" + "x " * 70_000 + ",r\n", {}, "line 2: a cell is longer than 131,072 characters$"),
         (json.dumps({"train": [OPENNRE], "test": [OPENNRE]}), {}, "`split`: train, test"),
         (json.dumps([{k: v for k, v in HUB_TACRED.items() if k != "stanford_head"}]), {}, "`format` tacred-hub"),
         ("text\nA\n", {"encoding": "zip"}, "must name a text encoding"),
@@ -163,3 +165,11 @@ def test_parquet_keeps_its_schema_and_hugging_faces_class_names(tmp_path):
     data.write(tmp_path / "out", data)
     assert parquet.read_table(tmp_path / "out").equals(table)
     assert list(Dataset(list(data))) == list(data)
+
+
+def test_textattacks_data_set_takes_the_same_options():
+    from textattack_re.ta import RelationDataset
+
+    assert list(DataOptions.__annotations__) == list(inspect.signature(Dataset).parameters)[1:]
+    with pytest.raises(InputError, match="`format` cannot be used with a Dataset"):
+        RelationDataset(Dataset([OPENNRE]), ["r"], format="opennre")

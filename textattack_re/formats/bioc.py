@@ -134,6 +134,7 @@ class Bioc(CorpusFormat):
 
     def record(self, layout: Layout, like: Fields | None = None) -> Record:
         document = layout.document
+        mentions: list[tuple[Span, Record]]
         relations: list[tuple[Record, list[Record]]]
         if document.is_undirected:
             mentions = [(span, {"type": kind, "identifier": ids}) for span, kind, ids in concept_mentions(document)]
@@ -148,19 +149,25 @@ class Bioc(CorpusFormat):
                 ({"type": label}, [{"refid": str(head), "role": "Arg1"}, {"refid": str(tail), "role": "Arg2"}])
                 for head, tail, label in pairs
             ]
-        annotations = [
-            {"id": str(i), "infons": infons, "text": document.text[a:b], "locations": [{"offset": a, "length": b - a}]}
-            for i, ((a, b), infons) in enumerate(mentions)
-        ]
-        passage = {"offset": 0, "infons": {}, "text": document.text, "annotations": annotations}
+        passages = [_passage(document, span, mentions) for span in layout.passages()]
         return {
             "id": document.id,
             "infons": {},
-            "passages": [passage | {"sentences": [], "relations": []}],
+            "passages": passages,
             "relations": [
                 {"id": f"R{i}", "infons": infons, "nodes": nodes} for i, (infons, nodes) in enumerate(relations)
             ],
         }
+
+
+def _passage(document: Document, span: Span, mentions: list[tuple[Span, Record]]) -> Record:
+    annotations = [
+        {"id": str(i), "infons": infons, "text": document.text[a:b], "locations": [{"offset": a, "length": b - a}]}
+        for i, ((a, b), infons) in enumerate(mentions)
+        if span[0] <= a < span[1]
+    ]
+    empty: Record = {"infons": {}, "sentences": [], "relations": []}
+    return {"offset": span[0], "text": document.words(span), "annotations": annotations, **empty}
 
 
 def _parts(record: Fields) -> tuple[str, list[_Part]]:

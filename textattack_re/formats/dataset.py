@@ -5,10 +5,10 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, TypedDict
 
 from textattack_re.core.checked import Natural, checked
-from textattack_re.core.errors import ExampleError, InputError, flag, log
+from textattack_re.core.errors import ExampleError, InputError, log, reject_unused
 from textattack_re.core.example import Example
 from textattack_re.core.files import PathLike
 from textattack_re.formats.detect import detect
@@ -36,6 +36,24 @@ class Census:
     labels: list[str]
     hash: str
     left_out: Mapping[str, int] = field(default_factory=dict)  # by label, the annotated relations with no example
+
+
+class DataOptions(TypedDict, total=False):
+    """The arguments of `Dataset`, for whatever passes them on."""
+
+    format: Any
+    text_column: str | int | None
+    pair_column: str | int | None
+    label_column: str | int | None
+    head_column: str | None
+    tail_column: str | None
+    markers: Sequence[str] | None
+    split: str | None
+    encoding: str | None
+    negatives: str | int | None
+    context: str | None
+    random_seed: int | None
+    skip_invalid: bool
 
 
 class Dataset:
@@ -83,8 +101,8 @@ class Dataset:
         opened = Source(source, options, is_format_named=named is not None)
         kind = named or detect(opened)
         self._reader = kind.open(opened)
-        if unused := [flag(k) for k, value in options._asdict().items() if value is not None and k not in kind.options]:
-            raise InputError(f"{', '.join(unused)} cannot be used with data in the format {kind.name}")
+        unused = {name: value for name, value in options._asdict().items() if name not in kind.options}
+        reject_unused(f"with data in the format {kind.name}", **unused)
         self.name, self.format = opened.name, kind.name
         self._skip_invalid = skip_invalid
 

@@ -33,7 +33,8 @@ class Inventory:
         self._note("where tokens start and end", [example.tokens])
         words = ["".join(example.surface(entity).split()) for entity in example.entities]
         self._note("the spelling of some entities or labels", [(words, example.label)])
-        self._fields |= {key for key, value in (example.row.other if example.row else {}).items() if value is not None}
+        other = example.row.other if example.row else {}
+        self._fields |= {key for key, value in other.items() if value is not None} - {"token", "tokens"}
         return example
 
     def add_document(self, layout: Layout) -> Layout:

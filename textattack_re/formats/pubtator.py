@@ -64,14 +64,8 @@ class PubTator(CorpusFormat):
     def record(self, layout: Layout, like: Fields | None = None) -> Record:
         document = layout.document
         text = re.sub(r"[\t\r\n]", " ", document.text)
-        starts = [
-            *document.passage_starts,
-            *(layout.starts[i] for i in layout.sentence_edges if i < len(layout.starts)),
-        ]
-        inside = {i for start, end in document.annotated_spans() for i in range(start, end)}
-        cut = next(
-            (i - 1 for i in starts if text[:i].strip() and text[i - 1] == " " and i - 1 not in inside), len(text)
-        )
+        sentence_starts = (layout.starts[edge] for edge in layout.sentence_edges if edge < len(layout.starts))
+        cut = [*layout.cuts([*document.passage_starts, *sentence_starts]), len(text) + 1][0] - 1  # the title's end
         lines = [[str(a), str(b), text[a:b], kind, ids] for (a, b), kind, ids in concept_mentions(document)]
         lines += [[label, concept_id(head), concept_id(tail)] for head, tail, label in document.relations]
         return {

@@ -13,7 +13,8 @@ Fact = tuple[str, str, str]  # the head's name, the tail's, and the label
 
 def facts_of(example: Example, labels: Iterable[str]) -> Iterable[Fact]:
     """Under every name of the two entities."""
-    return product(*mention_names(example), labels)
+    heads, tails = mention_names(example)
+    return product(heads, tails, labels)
 
 
 class FactScores:

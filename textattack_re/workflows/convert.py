@@ -32,8 +32,12 @@ def convert(
 
 
 def _by_ending(out: PathLike, data: Dataset) -> Format:
+    formats = [format for format in FORMATS.all().values() if ending_of(out) in format.endings]
+    if not formats:
+        raise InputError(
+            f"the name {out} does not say which format is meant; choose with --to: {', '.join(FORMATS.all())}"
+        )
+    if len(formats) == 1:
+        return formats[0]
     has_entities = any(example.entities for example in islice(data, 1))
-    for format in FORMATS.all().values():
-        if ending_of(out) in format.endings and format.has_entities in (None, has_entities):
-            return format
-    raise InputError(f"the name {out} does not say which format is meant; choose with --to: {', '.join(FORMATS.all())}")
+    return max(formats, key=lambda format: format.has_entities == has_entities)

@@ -33,7 +33,7 @@ def evaluate(
     With `train_data` there is DocRED's `ign_f1`, which gives no credit for the facts that are in that data.
     """
     dataset = as_dataset(data)
-    victim = as_model(model, dataset)
+    victim = as_model(model, dataset, no_relation_label, num_examples)
     found = census(dataset, victim.labels, num_examples)
     job = Job(victim, Goal(no_relation_label=no_relation_label))
     known = None if train_data is None else _known_facts(train_data)

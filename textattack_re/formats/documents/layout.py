@@ -51,6 +51,18 @@ class Layout:
             inside.update(edges[bisect_right(edges, start) : bisect_left(edges, end)])
         return [edge for edge in edges if edge not in inside]
 
+    def cuts(self, positions: Iterable[int]) -> list[int]:
+        """Those of the positions that follow a space, at which the text can be cut without cutting an annotation."""
+        text, spans = self.document.text, self.document.annotated_spans()
+        inside = {position for start, end in spans for position in range(start, end)}
+        first = self.starts[0] if self.starts else len(text)
+        return [i for i in positions if first < i < len(text) and text[i - 1] == " " and i - 1 not in inside]
+
+    def passages(self) -> list[Span]:
+        """In characters, one space apart."""
+        starts = [0, *self.cuts(sorted(set(self.document.passage_starts))), len(self.document.text) + 1]
+        return [(start, following - 1) for start, following in pairwise(starts)]
+
     def sentence_of(self, token: int) -> int:
         return bisect_right(self.sentence_edges, token) - 1
 
