@@ -151,6 +151,19 @@ def test_a_lora_adapter(kind, head, tmp_path):
     assert model.identified and tre.load_model(tmp_path / "lora").hash != model.hash
 
 
+@pytest.mark.parametrize("saves", [{"modules_to_save": ["embed_tokens"]}, {}])
+def test_a_lora_adapter_that_added_markers(saves, tmp_path):
+    peft = pytest.importorskip("peft")
+    markers, tokenizer = ("[E1] ", " [/E1]", "[E2] ", " [/E2]"), tiny.tokenizer("<s> $A")
+    base = tiny.saved(tmp_path / "base", tiny.network("llama", "AutoModelForCausalLM", vocab_size=len(tokenizer)))
+    network = transformers.AutoModelForSequenceClassification.from_pretrained(base)
+    tokenizer.add_tokens([marker.strip() for marker in markers])
+    network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    network = peft.get_peft_model(network, peft.LoraConfig(task_type="SEQ_CLS", init_lora_weights=False, **saves))
+    model = tre.load_model(tiny.saved(tmp_path / "lora", network.eval(), tokenizer))
+    assert_equal(model, own_logits(network, tokenizer, markers).softmax(1))
+
+
 def rewrite(path, **changes):
     content = json.loads(path.read_text()) | changes
     path.write_text(json.dumps({key: value for key, value in content.items() if value is not None}))

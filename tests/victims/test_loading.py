@@ -96,6 +96,10 @@ def test_unsteady_answers_are_reported_at_once_and_only_once(kind, fault, caplog
     assert fault in tre.evaluate(kind(), EXAMPLES)["warnings"][0]
 
 
+def test_the_check_looks_past_the_pairs_of_the_first_sentence():
+    assert "depend on the batch" in tre.evaluate(Unmasked(), [EXAMPLES[0]] * 10 + EXAMPLES)["warnings"][0]
+
+
 def test_the_check_passes_a_steady_model_and_survives_an_example_that_it_cannot_take():
     def picky(example):
         assert example != EXAMPLES[0]

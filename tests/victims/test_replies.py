@@ -59,6 +59,11 @@ def test_labels_that_start_alike_part_at_a_later_token():
     assert scores("part of", ("part", {"part": 1}), (" of", {" of": 0.8, "": 0.2})) == {"part": 0.2, "part of": 0.8}
 
 
+def test_a_server_that_lists_no_alternatives_still_says_how_sure_it_is():
+    found = scores("Work_For", ("Work", {"Work": 0.8}))
+    assert (found["Work_For"], found["part"]) == (0.8, 0.02)
+
+
 def test_the_reply_stays_the_prediction():
     tokens = [("part", {"part": -1.0, "no": -1.1, "No": -1.1})]
     assert MATCHER.labels[label_scores("part", tokens, MATCHER).argmax()] == "part"

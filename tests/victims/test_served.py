@@ -1,5 +1,6 @@
 import itertools
 import json
+import pickle
 import random
 import time
 from dataclasses import replace
@@ -9,8 +10,10 @@ import pytest
 import textattack_re as tre
 from tests import toys
 from tests.victims.chat_server import ChatServer, completion, error, toy_label, toy_scores
+from textattack_re.cli import main
 from textattack_re.core.errors import Outage
 from textattack_re.formats.opennre import to_row
+from textattack_re.victims.load import as_model
 
 LABELS = list(toys.model.labels)
 EXAMPLES = [replace(each, label=toy_label(f"Sentence: {each.text}")) for each in toys.held_out(6)]
@@ -149,6 +152,17 @@ def test_rate_limits_and_stalls_are_retried_within_the_concurrency(server, serve
     assert 2 <= server.most_open <= 3 + 1  # the stalled request is still open when it is tried again
 
 
+def test_a_rate_limit_is_no_outage_while_other_requests_get_through(server, served):
+    examples = toys.held_out(30)
+    model = served(concurrency=2)
+    model(examples[:2])
+    server.trouble = lambda body: (
+        error(429, "wait") if examples[2].text in str(body) and len(server.answered) < 20 else None
+    )
+    assert model(examples[2:]).any(axis=1).all()
+    assert sum(examples[2].text in str(body) for body in server.requests) > 6
+
+
 def test_an_outage_stops_the_run_and_it_resumes(server, served, tmp_path):
     unbroken = list(tre.attack(served(no_cache=True), EXAMPLES, tmp_path / "whole", query_budget=12).records())
     server.answered.clear()
@@ -221,8 +235,6 @@ def test_a_server_that_samples_is_noticed(server, served):
 
 
 def test_an_audit_says_what_it_may_cost_and_stays_within_30_calls_a_sentence(server, flags, cli, tmp_path, capsys):
-    from textattack_re.cli import main
-
     assert main(["audit", *map(str, flags), "--out", str(tmp_path / "audit")]) == 0
     assert "may take up to" in capsys.readouterr().err
     assert len(EXAMPLES) * 3 < len(server.requests) <= len(EXAMPLES) * 30
@@ -235,11 +247,9 @@ def test_compare_gives_each_flag_to_the_models_that_take_it(flags, cli, tmp_path
     assert "--threshold cannot be used" in cli("compare", *flags, *others, "--out", "x", "--threshold", 0.4, expect=2)
 
 
-def test_a_worker_gets_the_labels_that_came_from_the_data(server):
-    import pickle
-
-    from textattack_re.victims.load import as_model
-
+def test_a_worker_gets_the_labels_that_came_from_the_data(server, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "toy").touch()  # the model's name must not be taken for this path
     model = as_model(tre.load_model("openai:toy", base_url=server.url), tre.Dataset(EXAMPLES))
     copy, paid = pickle.loads(pickled := pickle.dumps(model)), len(server.requests)
     assert (copy(EXAMPLES[:2]) == model(EXAMPLES[:2])).all() and len(server.requests) == paid

@@ -1,6 +1,5 @@
 """A classifier saved as a LoRA or another PEFT adapter, with its base model elsewhere."""
 
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +21,7 @@ def is_adapter(name: str) -> bool:
 
 def fetch(name: str) -> tuple[Any, Any, str]:
     """The base model with the adapter in it, a tokenizer, and a hash of the two."""
-    with warnings.catch_warnings(action="ignore", category=FutureWarning):
-        peft = import_extra("peft", "lora")
+    peft = import_extra("peft", "lora")
     failure = f"the adapter {name} cannot be loaded"
     try:
         base = peft.PeftConfig.from_pretrained(name).base_model_name_or_path
@@ -33,14 +31,17 @@ def fetch(name: str) -> tuple[Any, Any, str]:
     head = [w for key, w in weights.items() if key.endswith(("classifier.weight", "score.weight", "out_proj.weight"))]
     options: dict[str, Any] = {"num_labels": len(head[-1])} if head else {}
     if _find(name, "config.json"):
-        options = {"id2label": pretrained.read_config(name, failure).id2label}
+        own_config = pretrained.read_config(name, failure)
+        options = {"id2label": own_config.id2label, "problem_type": own_config.problem_type}
     model, tokenizer, missing = pretrained.fetch(
-        AutoModelForSequenceClassification, base, f"{base}, the base of the adapter {name}, cannot be loaded", **options
+        AutoModelForSequenceClassification,
+        base,
+        f"{base}, the base of the adapter {name}, cannot be loaded",
+        name if _find(name, "tokenizer_config.json") else base,
+        **options,
     )
     if untrained := [key for key in missing if not any(saved.endswith(key) for saved in weights)]:
         raise InputError(f"{name} is not a trained classifier: neither it nor {base} has weights for {untrained[0]}")
-    if _find(name, "tokenizer_config.json"):
-        tokenizer = pretrained.read_tokenizer(name, failure, model.config)
     try:
         embeddings = next(key for key, part in model.named_modules() if part is model.get_input_embeddings())
         for key, table in weights.items():  # an adapter that added markers holds the longer table

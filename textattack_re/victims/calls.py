@@ -29,10 +29,9 @@ class Budget:
         self.spent += granted
         return granted
 
-    def stop(self) -> Outage:
-        return Outage(
-            f"stopped at --max-calls {self.limit}; what is finished is kept, and the same command resumes from there"
-        )
+    def stop(self, replies_are_kept: bool) -> Outage:
+        kept = "the replies so far are stored" if replies_are_kept else "a run folder keeps its finished examples"
+        return Outage(f"stopped at --max-calls {self.limit}; {kept}, and the same command resumes from there")
 
 
 class Calls:
@@ -40,7 +39,7 @@ class Calls:
 
     def __init__(self, identity: Any, on_disk: bool, concurrency: int = 1) -> None:
         self.budget: Budget | None = None
-        self.made = 0
+        self.made, self.on_disk = 0, on_disk
         self._identity, self._concurrency = identity, concurrency
         self._replies: Any = {}
         if on_disk:
@@ -56,7 +55,7 @@ class Calls:
         self.made += granted
         self._ask_all(new[:granted], ask)
         if self.budget and granted < len(new):
-            raise self.budget.stop()
+            raise self.budget.stop(self.on_disk)
         return [json.loads(self._replies[key]) for key in keys]
 
     def _ask_all(self, new: list[tuple[str, Any]], ask: Callable[[Any], Any]) -> None:

@@ -11,7 +11,8 @@ import openai
 from textattack_re.core.errors import ExampleError, InputError, Outage, first_line, log
 from textattack_re.core.record import MODEL_RAISED
 
-RETRIES = 5  # the client waits as Retry-After says, or else twice as long each time
+_LONGEST_DUMMY_KEY = 10
+_RETRIES = 5  # the client waits as Retry-After says, or else twice as long each time
 _REFUSALS = (400, 413, 422)  # of one request, where other errors are the server's or the account's
 _UNLIKELY = -20.0  # alternatives below this log-probability are not worth keeping
 
@@ -50,6 +51,7 @@ class Chat:
         self.address, self._model = _checked_address(base_url), model
         self.settings = {"temperature": 0, "max_tokens": max_reply_tokens, "logprobs": True, "top_logprobs": 20}
         self._accepted: dict[str, Any] | None = None
+        self._answered = 0
         self._first_request = threading.Lock()
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
@@ -57,7 +59,7 @@ class Chat:
         # Text goes only to the address: no redirect is followed, and no proxy sees it unencrypted.
         http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=self.address.startswith("https"))
         self._client = openai.OpenAI(
-            api_key=self._key or "none", base_url=self.address, timeout=timeout, max_retries=RETRIES, http_client=http
+            api_key=self._key or "none", base_url=self.address, timeout=timeout, max_retries=_RETRIES, http_client=http
         )
 
     def ask(self, messages: Any) -> dict[str, Any]:
@@ -66,9 +68,19 @@ class Chat:
             with self._first_request:
                 if self._accepted is None:
                     return self._negotiate(messages)
-            return self._request(messages, self._accepted)
+            return self._wait_for_turn(messages, self._accepted)
         except openai.OpenAIError as error:
             raise self._explain(error) from None  # the cause might hold the key
+
+    def _wait_for_turn(self, messages: Any, settings: dict[str, Any]) -> dict[str, Any]:
+        """A rate limit is no outage for as long as other requests get through."""
+        while True:
+            answered = self._answered
+            try:
+                return self._request(messages, settings)
+            except openai.RateLimitError:
+                if self._answered == answered:
+                    raise
 
     def _negotiate(self, messages: Any) -> dict[str, Any]:
         """Servers differ in the settings that they refuse, so the first request goes without those that they name."""
@@ -99,9 +111,12 @@ class Chat:
             choices = []
         if not choices:
             raise Outage(f"{self.address} answered with no chat completion: {self._redacted(response.text)[:200]!r}")
+        self._answered += 1
         tokens = [token for choice in choices if choice.logprobs for token in choice.logprobs.content or ()]
+        text = "".join(map(_text_of, choices))
         return {
-            "text": self._redacted("".join(map(_text_of, choices))),
+            # Local servers are given keys such as "none", which may be a label too.
+            "text": self._redacted(text) if len(self._key) > _LONGEST_DUMMY_KEY else text,
             "cut": choices[-1].finish_reason == "length",
             "tokens": [[token.token, _alternatives(token)] for token in tokens],
         }
@@ -120,8 +135,7 @@ class Chat:
         return Outage(f"{self.address} is not answering ({cause}); once it is back, the same command resumes")
 
     def _redacted(self, text: str) -> str:
-        is_secret = len(self._key) >= 8  # local servers are given words such as "none", which a reply may hold too
-        return text.replace(self._key, "[the key]") if is_secret else text
+        return text.replace(self._key, "[the key]") if self._key else text
 
 
 def _checked_address(base_url: str) -> str:

@@ -40,10 +40,7 @@ class HuggingFace(Network):
         if len(self.labels) != max(self._outputs, 2):
             raise InputError(f"the model has {self._outputs} outputs, but --labels names {len(self.labels)}")
         self.multi_label = self._outputs > 1 and model.config.problem_type == "multi_label_classification"
-        limit = pretrained.position_limit(model)
-        if max_length and max_length > limit:
-            raise InputError(f"--max-length {max_length} is more than the {limit} word pieces that the model reads")
-        self.max_length = max_length or min(tokenizer.model_max_length, limit)
+        self.max_length = max_length or min(tokenizer.model_max_length, pretrained.position_limit(model))
         self.pieces = Pieces(tokenizer)
         trial = self._encode(self._trial())
         self._inputs = list(trial)

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -16,14 +16,14 @@ from textattack_re.core.files import PathLike, hash_files
 from textattack_re.core.registry import IN_FILE, absolute_spec, load_from_file
 from textattack_re.defense.clusters import Clusters, as_clusters
 from textattack_re.formats.dataset import Dataset
-from textattack_re.victims import steadiness
 from textattack_re.victims.calls import Budget
 from textattack_re.victims.labels import read_descriptions, read_labels
-from textattack_re.victims.loader import LOADERS, find_loader, is_a
+from textattack_re.victims.loader import LOADERS, is_a, matching_loader, split_prefix
 from textattack_re.victims.model import Model
 from textattack_re.victims.prompts import read_shots, read_template
 
 _STORED = ("labels", "entity_marking", "base", "max_length", "base_url", "threshold")  # in a run's identity
+_CHECKED_AMONG = 64  # the first examples, of which the quick check takes a few
 _is_parallel = is_a("DataParallel", "DistributedDataParallel")
 
 
@@ -79,7 +79,7 @@ def as_model(model: Any, data: Dataset, no_relation_label: str | None = None, nu
         loaded = loaded.relabelled(labels_for(data, no_relation_label), no_relation_label)
     sample: list[Example] = []
     with suppress(InputError):  # a bad row is reported by whoever reads the data in earnest
-        sample.extend(islice(data, min(steadiness.SAMPLE, num_examples or steadiness.SAMPLE)))
+        sample.extend(islice(data, min(_CHECKED_AMONG, num_examples or _CHECKED_AMONG)))
     loaded.check(sample)
     return loaded
 
@@ -109,13 +109,6 @@ def _load(spec: Any, options: dict[str, Any]) -> tuple[Model, set[str]]:
     model = _find(spec, options, used)
     if "clusters" in options and model.clusters is not None:
         raise InputError(f"{model.name} has clusters of its own, so --clusters cannot be used")
-    reload = None
-    if isinstance(spec, str):
-        prefix, colon, rest = spec.partition(":")
-        absolute = prefix + colon + absolute_spec(rest) if prefix + colon in LOADERS.all() else absolute_spec(spec)
-        reload = functools.partial(_reload, absolute, options)
-    elif isinstance(spec, Model) and spec.reload:
-        reload = functools.partial(_reload, spec, options)
     budget, device = model.budget, str(options["device"]) if "device" in used else model.device
     if "max_calls" in options:
         budget = Budget(options["max_calls"])
@@ -126,13 +119,25 @@ def _load(spec: Any, options: dict[str, Any]) -> tuple[Model, set[str]]:
         clusters=options.get("clusters", model.clusters),
         batch_size=options.get("batch_size", model.batch_size),
         options=model.options | {name: options[name] for name in _STORED if name in used},
-        reload=reload,
+        reload=_reloader(spec, {name: options[name] for name in used & options.keys()}),
         budget=budget,
         device=device,
         uses_gpu=model.uses_gpu and device != "cpu",
         needs_check=model.needs_check or not isinstance(spec, Model),
     )
     return model, used
+
+
+def _reloader(spec: Any, options: dict[str, Any]) -> Callable[[], Model] | None:
+    """How a worker, which may start in another folder, loads the same. None for a live object."""
+    if not isinstance(spec, str) and not (isinstance(spec, Model) and spec.reload):
+        return None
+    if isinstance(spec, str) and "base_url" not in options:  # a server's name for a model is no path here
+        prefix, rest = split_prefix(spec)
+        spec = prefix + absolute_spec(rest)
+    if "base" in options:
+        options = options | {"base": absolute_spec(options["base"])}
+    return functools.partial(_reload, spec, options)
 
 
 def _reload(spec: Any, options: dict[str, Any]) -> Model:
@@ -145,17 +150,17 @@ def _find(spec: Any, options: dict[str, Any], used: set[str]) -> Model:
         return spec
     if _is_parallel(spec):
         return _find(spec.module, options, used)
-    if isinstance(spec, str) and (in_file := IN_FILE.fullmatch(spec)):
+    prefix, argument = split_prefix(spec)
+    if isinstance(spec, str) and not prefix and (in_file := IN_FILE.fullmatch(spec)):
         found = load_from_file(spec, "model")
         if isinstance(found, Model):
             return found
         # The hash tells one file from another, but not the weights that it loads.
         file_hash = f"{hash_files(in_file[1])}:{in_file[2] or 'model'}"
         return replace(_find(found, options, used), hash=file_hash, identified=False)
-    if not (chosen := find_loader(spec)):
+    if not (loader := LOADERS.get(prefix) if prefix else matching_loader(spec)):
         raise _not_a_model(spec)
-    loader, argument = chosen
-    if isinstance(argument, str) and not argument:
+    if prefix and not argument:
         raise InputError(f"--model {spec} needs a name after the colon")
     taken = {name: value for name, value in options.items() if loader.accepts_option(name)}
     used.update(taken)

@@ -47,17 +47,18 @@ def register_loader(
     return register
 
 
-def find_loader(spec: Any) -> tuple[Loader, Any] | None:
-    """The loader, and what to call it with."""
-    loaders = LOADERS.all()
+def split_prefix(spec: Any) -> tuple[str, Any]:
+    """Such as ("openai:", "NAME"). The prefix is empty where no loader has it."""
     if isinstance(spec, str):
-        prefix, colon, rest = spec.partition(":")
-        if colon and (loader := loaders.get(prefix.lower() + colon)):
-            return loader, rest.strip()
-    for loader in sorted(loaders.values(), key=lambda loader: loader.last_resort):
-        if loader.matches and loader.matches(spec):
-            return loader, spec
-    return None
+        name, colon, rest = spec.partition(":")
+        if colon and name.lower() + colon in LOADERS.all():
+            return name.lower() + colon, rest.strip()
+    return "", spec
+
+
+def matching_loader(spec: Any) -> Loader | None:
+    loaders = sorted(LOADERS.all().values(), key=lambda loader: loader.last_resort)
+    return next((loader for loader in loaders if loader.matches and loader.matches(spec)), None)
 
 
 def is_a(*class_names: str) -> Callable[[Any], bool]:

@@ -13,16 +13,18 @@ Token = tuple[str, Mapping[str, float]]  # the one that was chosen, and the log-
 def label_scores(label: str, tokens: Sequence[Token], matcher: LabelMatcher) -> np.ndarray:
     """Follows the tokens that spell `label`. An alternative's probability goes to the labels that it would lead to.
 
-    The reply is the model's answer, so its label stays on top.
+    What the server does not list is shared among the other labels. The reply is the model's answer, so its label stays on top.
     """
     own, scores = matcher.labels.index(label), np.zeros(len(matcher.labels))
     spellings = list(map(squash, matcher.labels))
     mentions = [each for each in matcher.mentions("".join(token for token, _ in tokens)) if each.label == label]
-    position, spelled, reached = 0, "", 1.0
-    for chosen, alternatives in tokens if mentions else ():
+    starts_with_it = bool(tokens) and own in _labels_after("", squash(tokens[0][0]), spellings)
+    position, spelled, reached, unlisted = 0, "", 1.0, 0.0
+    for chosen, alternatives in tokens if mentions or starts_with_it else ():
         position += len(chosen)
-        if position <= mentions[0].start:
+        if mentions and position <= mentions[0].start:
             continue
+        unlisted += reached * max(0, 1 - sum(map(math.exp, alternatives.values())))
         for other, logprob in alternatives.items():
             if other != chosen and (led_to := _labels_after(spelled, squash(other), spellings)):
                 scores[led_to] += reached * math.exp(logprob) / len(led_to)
@@ -31,6 +33,7 @@ def label_scores(label: str, tokens: Sequence[Token], matcher: LabelMatcher) -> 
         spelled += squash(chosen)
         if is_past or not any(other.startswith(spelled) and other != spelled for other in spellings):
             break
+    scores[np.arange(len(scores)) != own] += unlisted / (len(scores) - 1)
     scores[own] += reached
     scores[own] = max(scores[own], 1.001 * np.delete(scores, own).max(), 1e-300)
     return scores / scores.sum()

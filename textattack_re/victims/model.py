@@ -76,10 +76,10 @@ class Model:
         """The first time, find out from a few examples whether its answers vary, and say so at once."""
         if not self.needs_check or not examples:
             return
-        sample = list(examples[: steadiness.COSTLY_SAMPLE if self.is_costly else steadiness.SAMPLE])
+        is_costly = self.is_costly or self.budget is not None
         ask_again = getattr(self.victim, "ask_again", None)
         again = self.scorer(ask_again) if ask_again else None
-        if fault := steadiness.find_fault(self._scorer, sample, self.is_costly, again):
+        if fault := steadiness.find_fault(self._scorer, examples, is_costly, again):
             self.varies, self.warnings = True, [*self.warnings, fault]
             log.warning("%s: %s", self.name, fault)
         self.usage.hard_label = getattr(self.victim, "gives_only_labels", self.usage.hard_label)
@@ -94,6 +94,11 @@ class Model:
         victim: Any = copy.copy(self.victim)
         victim.labels, victim.no_relation = list(labels), no_relation
         return replace(self, victim=victim, reload=self.reload and partial(Model.relabelled, self, labels, no_relation))
+
+    @property
+    def loses_unfinished_work(self) -> bool:
+        """Whether a stop at --max-calls wastes the calls for examples that are still open."""
+        return self.budget is not None and not getattr(getattr(self.victim, "calls", None), "on_disk", False)
 
     def to(self, device: Any) -> "Model":
         """Move the victim, if it can be moved."""

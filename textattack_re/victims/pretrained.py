@@ -13,14 +13,16 @@ from textattack_re.core.errors import InputError, first_line
 from textattack_re.core.files import hash_files
 
 
-def fetch(kind: Any, name: str, failure: str, **options: Any) -> tuple[Any, Any, list[str]]:
+def fetch(
+    kind: Any, name: str, failure: str, tokenizer_name: str | None = None, **options: Any
+) -> tuple[Any, Any, list[str]]:
     """The model as the class `kind`, its tokenizer, and the weights that its files lack."""
     config = read_config(name, failure, **options)
     try:
         model, report = kind.from_pretrained(name, config=config, output_loading_info=True)
     except Exception as error:
         raise _cannot_load(failure, error, _saved_by(config)) from error
-    return model, read_tokenizer(name, failure, config), sorted(report["missing_keys"])
+    return model, _read_tokenizer(tokenizer_name or name, failure, config), sorted(report["missing_keys"])
 
 
 def fetch_trained(kind: Any, name: str, what: str) -> tuple[Any, Any]:
@@ -53,7 +55,7 @@ def _translate_rope(config: Any, rope: dict[str, Any]) -> None:
     config.update(direct | {"rope_scaling": rope} if is_scaled else direct)
 
 
-def read_tokenizer(name: str, failure: str, config: Any) -> Any:
+def _read_tokenizer(name: str, failure: str, config: Any) -> Any:
     try:
         stored = get_tokenizer_config(name)
         extra = stored.get("extra_special_tokens")

@@ -8,7 +8,7 @@ from textattack_re.core.errors import InputError
 from textattack_re.core.example import Example
 from textattack_re.core.protocols import Scorer
 
-SAMPLE, COSTLY_SAMPLE = 6, 2
+_SAMPLE, _COSTLY_SAMPLE = 6, 2
 _VISIBLE = 0.01  # a difference in probability that rounding does not explain, even in half precision
 
 _CONSEQUENCE = "so some successes and failures are chance, and a rerun gives other figures"
@@ -18,7 +18,8 @@ DEPENDS_ON_BATCH = f"the model's answers depend on the batch (is its padding mas
 
 def find_fault(scorer: Scorer, examples: Sequence[Example], is_costly: bool, again: Scorer | None) -> str | None:
     """`again` gets past the cache of a server, which is sent each example alone anyway."""
-    answered = [(example, rows[0]) for example in examples if (rows := _ask(scorer, [example])) is not None]
+    chosen = _of_different_lengths(examples)[: _COSTLY_SAMPLE if is_costly else _SAMPLE]
+    answered = [(example, rows[0]) for example in chosen if (rows := _ask(scorer, [example])) is not None]
     if not answered:
         return None
     sample, alone = [example for example, _ in answered], np.stack([row for _, row in answered])
@@ -33,6 +34,14 @@ def find_fault(scorer: Scorer, examples: Sequence[Example], is_costly: bool, aga
     ):
         return VARIES
     return DEPENDS_ON_BATCH if is_different else None
+
+
+def _of_different_lengths(examples: Sequence[Example]) -> list[Example]:
+    """Those come first, for only they are padded, and a corpus starts with many pairs of one sentence."""
+    by_length: dict[int, Example] = {}
+    for example in examples:
+        by_length.setdefault(len(example.tokens), example)
+    return list(dict.fromkeys([*by_length.values(), *examples]))
 
 
 def _ask(scorer: Scorer, examples: list[Example]) -> np.ndarray | None:

@@ -78,7 +78,7 @@ class Limited:
     def __call__(self, examples: Sequence[Example]) -> np.ndarray:
         if not isinstance(self.calls, Calls):
             if self.budget.take(len(examples)) < len(examples):
-                raise self.budget.stop()
+                raise self.budget.stop(replies_are_kept=False)
             return self.scorer(examples)
         self.calls.budget = self.budget
         try:

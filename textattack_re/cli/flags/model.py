@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from textattack_re.cli.flags.common import given
+from textattack_re.cli.flags.data import open_data
 
 MODEL = ("clusters", "labels", "entity_marking", "base", "max_length", "device", "max_calls")
 ZERO_SHOT = ("base_url", "prompt", "label_descriptions", "prompt_examples", "examples_per_label", "threshold")
@@ -61,12 +62,15 @@ def _add_zero_shot(parser: ArgumentParser) -> None:
     add("--max-reply-tokens", type=int, metavar="N", help="default: 256; a model that reasons first needs more")
 
 
-def open_model(flags: Namespace, name: str | None = None) -> Any:
-    return open_models(flags, [name or flags.model])[0]
+def open_model(flags: Namespace) -> Any:
+    return open_models(flags, [flags.model])[0]
 
 
 def open_models(flags: Namespace, names: Sequence[str]) -> list[Any]:
     """A flag goes to those of the models that take it."""
     from textattack_re.victims.load import load_models
 
-    return load_models(names, given(flags, *MODEL, *ZERO_SHOT, *CALLS) | {"batch_size": flags.model_batch_size})
+    options = given(flags, *MODEL, *ZERO_SHOT, *CALLS) | {"batch_size": flags.model_batch_size}
+    if flags.prompt_examples:
+        options["prompt_examples"] = open_data(flags, flags.prompt_examples, split=None)
+    return load_models(names, options)

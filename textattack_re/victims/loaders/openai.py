@@ -59,9 +59,9 @@ class Served(ZeroShot):
         questions = [[self.prompt.messages(example, self.labels), attempt] for example in examples]
         replies = self.calls.replies(questions, lambda question: self.chat.ask(question[0]))
         if not self._has_asked and not self.calls.made:
-            log.info("stored replies are used; if another model now has that name on the server, turn the cache off")
+            log.info("%s", InputError("stored replies are used; if the model behind that name is new, pass --no-cache"))
         self._has_asked = True
-        if any(len(alternatives) > 1 for reply in replies for _, alternatives in reply["tokens"]):
+        if any(min(alternatives.values()) < 0 for reply in replies for _, alternatives in reply["tokens"]):
             self.gives_only_labels = False
         matcher = LabelMatcher(self.labels)
         labels = [self._label(reply, matcher) for reply in replies]
@@ -76,5 +76,7 @@ class Served(ZeroShot):
             self._has_abstained = True
             warn_of_abstention(reply["text"])
             if reply["cut"]:
-                log.warning("that reply was cut off; a model that reasons first needs more max reply tokens")
+                log.warning(
+                    "%s", InputError("that reply was cut off; raise --max-reply-tokens for a model that reasons")
+                )
         return label
