@@ -39,6 +39,36 @@ def augmented(augmenter, example):
     return usable, damaged, len(texts)
 
 
+def trained_accuracy(bench, name, data, seed, test):
+    # One epoch over the same number of rows gives every model the same number of steps.
+    stream = (random.Random(seed).sample(data, len(data)) * (STEPS * BATCH // len(data) + 1))[: STEPS * BATCH]
+    return 100 * tre.evaluate(bench.model(name, stream, num_epochs=1, random_seed=seed), test)["accuracy"]
+
+
+def recombine(bench):
+    """Each seed draws its own ten sentences for each label."""
+    semeval, _, semeval_test = bench.semeval()
+    rows = []
+    for corpus, train, test in (("wiki80", bench.train, bench.dev), ("semeval", semeval, semeval_test)):
+        examples, found = list(tre.Dataset(train)), []
+        for seed in SEEDS:
+            seen, few = Counter(), []
+            for example in random.Random(seed).sample(examples, len(examples)):
+                seen[example.label] += 1
+                if seen[example.label] <= 10:
+                    few.append(example)
+            out = bench.work / "recombined.jsonl"
+            tre.augment(few, out, "re-recombine", include_original=True, overwrite=True, random_seed=seed)
+            without, with_it = (
+                trained_accuracy(bench, f"ten-{corpus}-{name}-{seed}", data, seed, test)
+                for name, data in (("plain", few), ("recombined", list(tre.Dataset(out))))
+            )
+            found.append([without, with_it, with_it - without])
+        found.append(list(map(fmean, zip(*found, strict=True))))
+        rows += [[corpus, seed, *(f"{x:.1f}" for x in row)] for seed, row in zip((*SEEDS, "mean"), found, strict=True)]
+    show(["data", "seed", "without (%)", "with re-recombine (%)", "gain (points)"], rows)
+
+
 def accuracy(bench):
     random.seed(0)  # TextAttack's augmenters use the global generator
     seen, ranked = Counter(), []
@@ -62,14 +92,7 @@ def accuracy(bench):
                 if rank <= shots
                 for e in (example, *extra)
             ]
-            scores = []
-            for seed in SEEDS:
-                # One epoch over the same number of rows gives every model the same number of steps.
-                stream = (random.Random(seed).sample(data, len(data)) * (STEPS * BATCH // len(data) + 1))[
-                    : STEPS * BATCH
-                ]
-                model = bench.model(f"few-{name}-{shots}-{seed}", stream, num_epochs=1, random_seed=seed)
-                scores.append(100 * tre.evaluate(model, bench.dev)["accuracy"])
+            scores = [trained_accuracy(bench, f"few-{name}-{shots}-{seed}", data, seed, bench.dev) for seed in SEEDS]
             cells.append(f"{fmean(scores):.1f}% ± {stdev(scores):.1f}")
         written = sum(count for _, _, count in made)
         rows.append(
@@ -84,16 +107,19 @@ def speed(bench):
 
     def rate(work, count):
         work(examples[-20:])  # loading is not timed
-        started = time.perf_counter()
+        started = time.process_time()
         work(examples[:count])
-        return count / (time.perf_counter() - started)
+        return count / (time.process_time() - started)
 
     def ours(recipe):
-        return lambda part: tre.augment(part, bench.work / "speed.jsonl", recipe, overwrite=True)
+        return lambda part: tre.augment(
+            part, bench.work / "speed.jsonl", recipe, transformations_per_example=2, overwrite=True
+        )
 
     rates = {
         "WordNetAugmenter": rate(lambda part: baseline.augment_many([example.text for example in part]), 100),
         "jiang-nvjr": rate(ours("jiang-nvjr"), 2000),
+        "re-recombine": rate(ours("re-recombine"), 2000),
         "re-strict": rate(ours("re-strict"), 100),
     }
     show(
@@ -115,6 +141,6 @@ def memory(bench):
 
 
 if __name__ == "__main__":
-    bench = Bench(__doc__, ("accuracy", "speed", "memory"))
+    bench = Bench(__doc__, ("recombine", "accuracy", "speed", "memory"))
     for part in bench.flags.only:
         globals()[part](bench)

@@ -1,5 +1,6 @@
 import random
 import re
+import runpy
 from dataclasses import replace
 
 import numpy as np
@@ -47,7 +48,7 @@ def test_training_and_the_audit_share_no_wording():
     for grammar, rules, count in (
         (negation.WORDINGS, [rule for rule in negation.WORDINGS.rules if rule.startswith(("deny", "affirm"))], 2000),
         (co_occurrence.WORDINGS, ["frame"], 20000),
-        (asides.WORDINGS, ["remark", "closing", "sentence", "age"], 3000),
+        (asides.WORDINGS, ["remark", "closing", "gloss", "sentence", "age"], 3000),
     ):
         drawn |= {words(grammar.draw(rule, rng)) for rule in rules for _ in range(count)}
     audited = set(map(words, all_wordings()))
@@ -162,3 +163,17 @@ def test_an_interrupted_training_ends_like_an_unbroken_one(tmp_path, monkeypatch
     with pytest.raises(tre.InputError, match="counterfactual was"):
         train("broken", ["asides"])
     assert np.array_equal(train("broken"), train("unbroken"))
+
+
+def test_the_example_script_lowers_what_the_audit_finds(tmp_path, monkeypatch, capsys, caplog):
+    header, *rows = toys.TRAIN.read_text().splitlines(keepends=True)
+    unrelated = "<e1>Ann</e1> waved, and <e2>Bo</e2> left.\tno_relation\n"
+    (tmp_path / "train.tsv").write_text("".join([header, *rows[:150], unrelated]))
+    (tmp_path / "test.tsv").write_text("".join([header, *rows[-24:]]))
+    monkeypatch.setattr("sys.argv", ["", str(tmp_path / "train.tsv"), str(tmp_path / "test.tsv"), str(tmp_path)])
+    script = runpy.run_path(str(toys.ROOT / "examples/audit_and_fix.py"))
+    for name in ("negation", "co-occurrence", "direction"):
+        before, after = (script[when]["checks"][name]["failure_rate"] for when in ("before", "after"))
+        assert after < before - 0.2, name
+    assert script["after"]["accuracy"] > 0.6 and "negation failures" in capsys.readouterr().out
+    assert "can cost much accuracy" in caplog.text

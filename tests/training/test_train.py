@@ -81,3 +81,40 @@ def test_any_true_label_is_right_in_the_loss(pcnn):
     logits = 20 * torch.eye(len(pcnn.labels))[:3]
     losses = Supervised(pcnn.victim, [], None).label_losses(logits, [example] * 3)
     assert losses.tolist() == pytest.approx([0, 0, 19.3], abs=0.1)
+
+
+def test_a_label_that_is_never_the_first_is_learned(tmp_path):
+    def row(words, *labels):
+        pair = {"h": {"name": words[0], "pos": [0, 1]}, "t": {"name": words[2], "pos": [2, 3]}}
+        return {"token": words, **pair, "anno_relation_list": list(labels)}
+
+    rows = [row(["Ann", "runs", "Zed"], "leads", "works for"), row(["Bo", "left", "Zed"], "quit")]
+    model = tre.train(toys.write_lines(tmp_path / "rows.jsonl", rows), tmp_path / "model", "pcnn", num_epochs=20)
+    scores = dict(zip(model.labels, model(list(tre.Dataset(tmp_path / "rows.jsonl")))[0], strict=True))
+    assert scores["leads"] + scores["works for"] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("kind", "sizes", "limit"),
+    [
+        ("xlnet", {"d_model": 8, "n_layer": 1, "n_head": 1, "d_inner": 8}, 256),
+        (
+            "roberta",
+            {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "max_position_embeddings": 34},
+            32,
+        ),
+    ],
+)
+def test_long_texts_are_read_up_to_the_true_limit_and_pairs_beyond_it_are_left_out(
+    tmp_path, caplog, kind, sizes, limit
+):
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+    AutoModel.from_config(AutoConfig.for_model(kind, vocab_size=30522, **sizes)).save_pretrained(tmp_path / "base")
+    AutoTokenizer.from_pretrained(toys.MINILM).save_pretrained(tmp_path / "base")
+    far_apart = (f"<e1>Ann</e1> {'word ' * 300}<e2>Zed</e2>", "a")
+    rows = [(f"{'word ' * 300}<e1>Ann</e1> met <e2>Zed</e2>", "a"), ("<e1>Bo</e1> left <e2>Zed</e2>", "b"), far_apart]
+    model = tre.train(rows, tmp_path / "model", "bert-entity", base=tmp_path / "base", num_epochs=1)
+    assert model.victim.max_length == limit and "left out 1 of 3" in caplog.text
+    with pytest.raises(tre.InputError, match="example 2: the entities span"):
+        tre.train([rows[1], far_apart], tmp_path / "refused", "bert-entity", base=tmp_path / "base")

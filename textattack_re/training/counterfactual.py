@@ -1,10 +1,13 @@
 """The counterfactual objective: in each epoch, a new changed sentence for each example, with its own label."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
+from statistics import median
 
 import torch
 
+from textattack_re.core.errors import log
 from textattack_re.core.example import Example
 from textattack_re.core.progress import track
 from textattack_re.defense.clusters import Clusters
@@ -12,6 +15,7 @@ from textattack_re.edits.counterfactuals.mixture import Mixture
 from textattack_re.training.objective import Objective, Trainable
 
 _WEIGHT = 1.0  # beside the loss on the unchanged examples
+_FEW = 100  # examples of a label; with fewer, a model learns to deny every wording that it has not met
 _EPOCHS_AT_ONCE = 5  # a sentence is analysed once for the cases of so many epochs
 
 
@@ -22,6 +26,8 @@ class Counterfactual(Objective):
         super().__init__(network, examples, clusters)
         self._mixture, self._turn, self._step = mixture, -1, 0
         self._cases: list[list[Example]] = []
+        if (usual := median(Counter(example.label for example in examples).values())) < _FEW:
+            log.warning("with about %d examples of each label, counterfactuals can cost much accuracy; check it", usual)
 
     def start_epoch(self, epoch: int) -> None:
         turn, self._step = divmod(epoch, _EPOCHS_AT_ONCE)

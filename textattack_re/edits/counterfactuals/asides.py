@@ -30,6 +30,10 @@ WORDINGS = Grammar(
         [it rained|it was snowing|the wind dropped|the sun came out|it was not cold|the fog lifted] [<when>|]
         the [shops|roads|offices|schools|trains] were [closed|busy|empty|quiet|not full] [<when>|]
     """,
+    gloss="""
+        [pictured|sketched|described|listed|misspelled|discussed] [overleaf|opposite|on the left|earlier|<when>]
+        [details follow|more on that later|name changed|no picture survives|emphasis mine|sic|or so <someone> wrote]
+    """,
     sentence="<event>.",
     age="[now|who is|who just turned|who had turned|at the age of] [23|31|38|44|52|59|67|74]",
     someone="[we|she|he|they|my cousin|a colleague|the caretaker|one witness|the author|our host|an official|a friend]",
@@ -42,7 +46,7 @@ WORDINGS = Grammar(
 _PLACES = (
     (asides.opening, "remark"),
     (asides.between, "remark"),
-    (asides.between, "remark"),
+    (asides.in_brackets, "gloss"),
     (asides.age, "age"),
     (asides.closing, "closing"),
     (asides.sentence_before, "sentence"),

@@ -25,10 +25,13 @@ WORDINGS = Grammar(
         never [<really>|again]
         [no longer|by no means|at no time|in no sense|on no occasion|under no circumstances|nowhere|not at all]
         [hardly|scarcely|hardly ever|scarcely ever|no longer|in no case|not in the least|no more]
+        [falsely|mistakenly|erroneously|incorrectly] [thought|believed|claimed|assumed|reported] to be
     """,
     affirming_adverb="""
-        [<surely>|<surely>|really|actually|even|once|truly|indeed|also|always|often|still|already|then|later|usually]
+        <surely>
+        [really|actually|even|once|truly|indeed|also|always|often|still|already|then|later|usually]
         [in this case|at that time|by all accounts|in every sense|no doubt|without doubt|in part|at some stage]
+        [|rightly|widely|now] [known|shown|found|confirmed|proved] to be
     """,
     surely="[certainly|definitely|clearly|evidently|simply|apparently|surely|absolutely|obviously|probably|plainly|just]",
     really="[really|actually|even|once|ever|exactly|truly|remotely|directly|genuinely]",
@@ -41,7 +44,9 @@ WORDINGS = Grammar(
     denying_determiner="[no|no|no such|none of the|not one|not a single|neither]",
     affirming_determiner="[this|that|one|the same|the very|one such|another|every]",
     denying_opening="""
-        it [is|was|seems] [untrue|wrong|incorrect|impossible|a lie|a fiction|a misconception|nonsense] that
+        it [is|was|seems] [untrue|wrong|incorrect|impossible|inaccurate|inconceivable|nonsense|fake news] that
+        it [is|was|remains] a [|common|mere|popular] <falsehood> that
+        it [is|was|remains] a [|common|mere|popular] <falsehood> that
         it [would be|was] [false|wrong|untrue|a mistake|misleading] to [say|claim|think|suggest] that
         it [is not|isn't|was not|was never|cannot be] [the case|correct|so|right|a fact|accurate|possible] that
         [nobody|no one|no expert|none of us|hardly anyone] [believes|thinks|has shown|claims|found|can say] that
@@ -51,12 +56,14 @@ WORDINGS = Grammar(
         <people> [do not|don't|did not|never] [think|believe|accept|agree|find] that
     """,
     affirming_opening="""
-        it [is|was|seems] [true|clear|certain|correct|known|a fact|the case|obvious|a pity|a relief|no secret] that
+        it [is|was|seems] [true|clear|certain|correct|known|the case|obvious|evident|no secret|good news] that
+        it [is|was|remains] a [|known|plain|simple] [fact|truth|pity|relief|surprise|certainty|shame|comfort] that
         it [would be|is|was] [fair|right|safe|true|accurate] to [say|claim|think|suggest] that
         [everybody|everyone|every expert|each of us] [believes|knows|has shown|agrees|found|can see] that
         there [is|was] [no doubt|clear evidence|proof|every sign|no question] that
         <people> [confirm|confirmed|know|proved|showed|noticed|admitted|rightly said|correctly reported|agree] that
     """,
+    falsehood="[lie|fiction|misconception|fallacy|falsehood|fantasy|hoax|delusion|legend|fable|mistake|superstition]",
     people="[we|they|experts|officials|the authors|researchers|some people|witnesses|the papers|critics|investigators]",
     denying_closing="""
         <people> [wrongly|falsely|mistakenly] [claimed|believed|reported|assumed|said]
@@ -114,14 +121,14 @@ _PLACES: dict[str, tuple[Callable[[Example, str], Example | None], float]] = {
     "adverb": (denied, 4),
     "verb": (_at_the_verb, 1),
     "determiner": (_at_an_entity, 1),
-    "opening": (_before, 4),
+    "opening": (_before, 7),
     "closing": (_after, 0.5),
 }
 
 
 @register_kind("negation")
 class Negation(Kind):
-    weight = 6  # most sentences have no safe place for a denial
+    weight = 7  # most sentences have no safe place for a denial
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
