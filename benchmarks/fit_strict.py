@@ -17,6 +17,7 @@ from textattack_re.edits.plausibility import Stage
 from textattack_re.edits.strict import Strict
 from textattack_re.edits.synonyms import Synonyms
 from textattack_re.formats.tokenize import from_text
+from textattack_re.language.phrases import is_fixed
 
 SHORTLIST, SHORTLIST_ODDS, KEEP = 10, -1.6, 8
 PER_WORD = 2.35  # the threshold aims a little above the 2 that are required
@@ -40,7 +41,7 @@ def describe(target, source):
             full = plausibility.context_features(example.tokens, position, tag, range(len(candidates)))
             kept = (
                 []
-                if source.is_fixed(example, position, tag)
+                if is_fixed(example.tokens, position, tag)
                 else source.keeping_preposition(example, position, candidates)
             )
             accepted = np.array([option.lemma in target.accepted for option in candidates])

@@ -10,17 +10,23 @@ class Target(NamedTuple):
     context: str
     start: int
     end: int
-    accepted: set[str]  # lemmas that at least one rater accepted
+    ratings: dict[str, float]  # for each lemma, the share of its raters who accepted it
+
+    @property
+    def accepted(self):
+        """By at least one rater."""
+        return {lemma for lemma, share in self.ratings.items() if share}
 
 
 def read_swords(path) -> list[Target]:
     with gzip.open(path) as stream:
         data = json.load(stream)
-    accepted = defaultdict(set)
+    ratings = defaultdict(dict)
     for key, entry in data["substitutes"].items():
-        if any(label.startswith("TRUE") for label in data["substitute_labels"][key]):
-            accepted[entry["target_id"]].add(entry["substitute"].lower())
+        votes = [label.startswith("TRUE") for label in data["substitute_labels"][key]]
+        known, lemma = ratings[entry["target_id"]], entry["substitute"].lower()
+        known[lemma] = max(known.get(lemma, 0), sum(votes) / len(votes))
     return [
-        Target(data["contexts"][t["context_id"]]["context"], t["offset"], t["offset"] + len(t["target"]), accepted[key])
+        Target(data["contexts"][t["context_id"]]["context"], t["offset"], t["offset"] + len(t["target"]), ratings[key])
         for key, t in data["targets"].items()
     ]

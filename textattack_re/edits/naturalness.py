@@ -1,27 +1,90 @@
-"""How likely an edited text is to be fluent and to keep its meaning."""
+"""How likely an edited text is to be fluent and to keep its meaning: the product of its changes' chances."""
 
 import functools
+import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
-from textattack_re.core.example import Edit, Example, align
-from textattack_re.language.fluency import Branch, Passage
+import numpy as np
 
-_BEFORE, _AFTER = 32, 5
+from textattack_re.core.example import Edit, Example
+from textattack_re.edits.changes import Change, changes
+from textattack_re.edits.signals import MAX_WORDS, QUICK, SLOW, quick_signals, slow_signals
+from textattack_re.language.antonyms import are_opposed
+from textattack_re.language.words import NEGATIONS, NUMBERS
+
+WEIGHTS = Path(__file__).with_name("naturalness.json")  # written by benchmarks/judge.py
+NATURAL = 0.7  # what re-natural asks of a sentence
+VETOED = 0.01
+_BATCH = 64  # changes in one pass of the networks
 
 
-@functools.lru_cache(1 << 12)
-def _chance(tokens: tuple[str, ...], edit: Edit) -> float:
-    first = max(0, edit.start - _BEFORE)
-    after, passage = tokens[edit.end : edit.end + _AFTER], tokens[first : edit.end + _AFTER]
-    branches = [Branch(edit.start - first, words + after) for words in (tokens[edit.start : edit.end], edit.new)]
-    old, new = Passage(passage).log_probabilities(branches)
-    return 1 / (1 + math.exp(min(50, -(new.sum() - old.sum() + 5) / 1.5)))
+@functools.cache
+def _stage(name: str) -> tuple[np.ndarray, float]:
+    weights = json.loads(WEIGHTS.read_text())[name]
+    return np.array([weights[signal] for signal in (QUICK if name == "quick" else QUICK + SLOW)]), weights["bias"]
 
 
-def validity(original: Example, edited: Example) -> float:
-    return round(math.prod(_chance(original.tokens, edit) for edit in align(original, edited)), 4)
+def _probabilities(name: str, signals: np.ndarray) -> list[float]:
+    """Without the digits that vary with the batch."""
+    weights, bias = _stage(name)
+    return (1 / (1 + np.exp(-(signals @ weights + bias).clip(-30, 30)))).round(4).tolist()
+
+
+def _facts(words: Sequence[str]) -> tuple[int, list[str]]:
+    """The negations and the numbers."""
+    lower = [word.lower() for word in words]
+    numbers = [word for word in lower if word in NUMBERS or any(map(str.isdigit, word))]
+    return sum(word in NEGATIONS for word in lower), numbers
+
+
+def is_vetoed(tokens: tuple[str, ...], change: Change) -> bool:
+    """Networks find opposites and other numbers fitting, so rules tell them. A rewritten passage is not vouched for."""
+    start, end, new, _ = change.stretch
+    if max(end - start, len(new)) > MAX_WORDS or not (start < end and new) or _facts(tokens[start:end]) != _facts(new):
+        return True
+    before, after = ({word.lower() for word in words} for words in (tokens[change.start : change.end], change.new))
+    return any(are_opposed(old, word) for old in before - after for word in after - before)
+
+
+def estimates(example: Example, wanted: Sequence[Change]) -> list[float]:
+    """Each change's chance by the quick signals alone."""
+    open_ones = [change for change in wanted if not is_vetoed(example.tokens, change)]
+    found = dict(zip(open_ones, _probabilities("quick", quick_signals(example, open_ones)), strict=True))
+    return [found.get(change, VETOED) for change in wanted]
+
+
+@functools.lru_cache(64)
+def _known(example: Example) -> dict[Change, float]:
+    return {}
+
+
+def chances(example: Example, wanted: Sequence[Change]) -> list[float]:
+    """Each change's chance by all signals. They are remembered, so that a combination of known ones costs nothing."""
+    known = _known(example)
+    fresh = (each for each in sorted(set(wanted) - known.keys()) if not is_vetoed(example.tokens, each))
+    while batch := list(islice(fresh, _BATCH)):
+        signals = np.hstack([quick_signals(example, batch), slow_signals(example, batch)])
+        known.update(zip(batch, _probabilities("full", signals), strict=True))
+    return [known.get(change, VETOED) for change in wanted]
+
+
+def _products(example: Example, edited: Sequence[Example], is_quick: bool) -> list[float]:
+    lists = [changes(example, each) for each in edited]
+    found = iter((estimates if is_quick else chances)(example, [change for each in lists for change in each]))
+    return [round(math.prod(islice(found, len(each))), 4) for each in lists]
+
+
+def validity(original: Example, edited: Sequence[Example]) -> list[float]:
+    return _products(original, edited, is_quick=False)
+
+
+def validity_of_edits(example: Example, edits: Sequence[Edit], is_quick: bool = False) -> list[float]:
+    """Of each edit alone."""
+    return _products(example, [example.apply([edit]) for edit in edits], is_quick)
 
 
 @dataclass(frozen=True)
@@ -30,7 +93,7 @@ class Natural:
 
     applies_in_training = False  # it would take longer than the training
 
-    threshold: float = 0.7
+    threshold: float = NATURAL
 
     def __call__(self, original: Example, candidates: Sequence[Example]) -> list[bool]:
-        return [validity(original, each) >= self.threshold for each in candidates]
+        return [each >= self.threshold for each in validity(original, candidates)]

@@ -3,7 +3,7 @@
 import functools
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -99,15 +99,23 @@ def _gloss_topic(word_class: str, offset: int) -> np.ndarray:
     return _topic([*synset.words, *(word.strip('.,;:()"') for word in synset.gloss.lower().split())])
 
 
+def topic_around(tokens: tuple[str, ...], position: int) -> np.ndarray:
+    near = (token.lower() for token in tokens[max(0, position - 12) : position + 13])
+    return _topic([word for word in near if word != tokens[position].lower()])
+
+
+def gloss_match(word_class: str, senses: Iterable[int], topic: np.ndarray) -> np.ndarray:
+    """By how much a topic multiplies the odds of each sense."""
+    return np.exp(_GLOSS_SHARPNESS * np.array([_gloss_topic(word_class, sense) @ topic for sense in senses]))
+
+
 def context_features(tokens: tuple[str, ...], position: int, word_tag: str, chosen: Sequence[int]) -> np.ndarray:
     """All features for the `chosen` options of the word at `position`."""
     word, word_class = tokens[position].lower(), lexicon.CLASS_OF_TAG[word_tag]
     found = options(word, word_tag)
     # The word's sense here: its usual senses, weighted by how well their glosses match the words around it.
-    around = _topic([token.lower() for token in tokens[max(0, position - 12) : position + 13] if token.lower() != word])
-    likely = found.sense_shares * np.exp(
-        _GLOSS_SHARPNESS * np.array([_gloss_topic(word_class, s) @ around for s in found.senses])
-    )
+    around = topic_around(tokens, position)
+    likely = found.sense_shares * gloss_match(word_class, found.senses, around)
     logits = context.fit(tokens, position, [word, *(option.form for option in found.candidates)])
     own, others = logits[0], logits[1:]
     columns = [

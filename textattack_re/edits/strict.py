@@ -9,9 +9,9 @@ from textattack_re.core.example import Example
 from textattack_re.edits.plausibility import context_features, options, stages
 from textattack_re.edits.synonyms import Candidate, Synonyms
 from textattack_re.language import context, lexicon
+from textattack_re.language.phrases import is_fixed
 from textattack_re.language.tagging import tag
 
-_PARTICLES = frozenset(["up", "down", "out", "off", "away", "back", "apart", "aside", "forth"])
 # These give the agent, the place or the time, and can follow any verb.
 _FREE_PREPOSITIONS = frozenset(
     ["by", "in", "at", "during", "after", "before", "since", "until", "between", "because", "while", "if"]
@@ -41,32 +41,12 @@ class Strict(Synonyms):
             return super().fitting(example, position, word_tag)
         found = options(tokens[position].lower(), word_tag)
         rows = first.select(found.features)
-        if not rows or self.is_fixed(example, position, word_tag):
+        if not rows or is_fixed(tokens, position, word_tag):
             return []
         chosen = [
             found.candidates[rows[row]] for row in second.select(context_features(tokens, position, word_tag, rows))
         ]
         return self.keeping_preposition(example, position, chosen)
-
-    def is_fixed(self, example: Example, position: int, word_tag: str) -> bool:
-        """Whether the word is part of a phrasal verb or of an expression that WordNet lists."""
-        lower = [token.lower() for token in example.tokens[max(0, position - 2) : position + 3]]
-        here, is_verb = min(position, 2), word_tag.startswith("V")
-        before, after = lower[:here], lower[here + 1 :]
-        if is_verb and after[:1] and after[0] in _PARTICLES:
-            return True
-        for name in dict.fromkeys([lower[here], *lexicon.lemmas_of(lower[here], word_tag)]):
-            if is_verb and after[1:] and after[1] in _PARTICLES and lexicon.is_phrase(name, after[1]):  # "set it up"
-                return True
-            for left, right in ((1, 0), (0, 1), (1, 1), (2, 0), (0, 2)):
-                if (
-                    left <= len(before)
-                    and right <= len(after)
-                    and lexicon.is_phrase(*before[len(before) - left :], name, *after[:right])
-                ):
-                    return True
-        verbs = lexicon.lemmas_of(before[-1], "VBD") if before else []
-        return any(lexicon.is_phrase(verb, lower[here]) for verb in verbs)  # "took place"
 
     def keeping_preposition(self, example: Example, position: int, chosen: list[Candidate]) -> list[Candidate]:
         """Before a preposition, a verb must be one that takes it: "consists of" cannot become "comprises of"."""

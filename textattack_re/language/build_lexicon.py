@@ -52,6 +52,8 @@ def _tables(wordnet: Any, counts: dict[tuple[str, str, int], int]) -> dict[str, 
                 " ".join([synset.definition(), *synset.examples()]),
                 {lemma.name().lower(): lemma.frame_ids() for lemma in synset.lemmas() if lemma.frame_ids()},
             ]
+            if opposites := {other.synset().offset() for lemma in synset.lemmas() for other in lemma.antonyms()}:
+                entries[f"opposites {word_class} {synset.offset()}"] = sorted(opposites)
         for name in wordnet.all_lemma_names(word_class):
             if not is_plain(name):
                 entries[f"phrase {name}"] = True

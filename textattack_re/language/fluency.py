@@ -1,4 +1,4 @@
-"""How probable GPT-2 finds other words at one place of a passage. What precedes the place is read only once."""
+"""How probable DistilGPT2 finds other words at one place of a passage. What precedes the place is read only once."""
 
 import functools
 from collections.abc import Sequence
@@ -10,7 +10,8 @@ import numpy as np
 from textattack_re.language import networks
 from textattack_re.language.vectors import encodable
 
-LANGUAGE_MODEL = "openai-community/gpt2"
+LANGUAGE_MODEL = "distilbert/distilgpt2"
+_WINDOW, _STRIDE = 48, 24  # a place has 24 to 48 words before it, or all that there are
 _MAX_PIECES = 8  # of one word
 _OPENING = frozenset(["(", "[", "{", "“", "‘", "$", "-", "/"])
 _CLOSING = frozenset([*".,;:!?)]}”%-/", "'s", "’s", "n't", "n’t", "'re", "'ve", "'ll", "'d", "'m"])
@@ -45,10 +46,10 @@ _network = functools.cache(_Network)
 
 
 class Passage:
-    def __init__(self, words: tuple[str, ...]) -> None:
+    def __init__(self, words: tuple[str, ...], device: str) -> None:
         import torch
 
-        self._words, self._network = words, _network(networks.chosen_device())
+        self._words, self._network = words, _network(device)
         pieces = self._network.pieces("", words)
         self._ids = [self._network.tokenizer.bos_token_id, *(piece for word in pieces for piece in word)]
         self._starts = np.cumsum([1, *map(len, pieces)]).tolist()
@@ -101,3 +102,12 @@ class Passage:
             attention_mask=mask[None, None].to(device),
             position_ids=torch.tensor([places], device=device),
         ).last_hidden_state[0]
+
+
+_passage = functools.lru_cache(16)(Passage)
+
+
+def passage_around(tokens: tuple[str, ...], position: int) -> tuple[Passage, int]:
+    """A passage that holds a position and what leads up to it, and its first token."""
+    first = max(0, position // _STRIDE - 1) * _STRIDE
+    return _passage(tokens[first : first + _WINDOW], networks.chosen_device()), first

@@ -44,7 +44,7 @@ def _database() -> sqlite3.Connection:
         if result.returncode:
             raise InputError(f"the lexicon could not be built: {result.stderr.strip()[-500:]}")
 
-    path = cached("lexicon-1", build) / "lexicon.db"
+    path = cached("lexicon-2", build) / "lexicon.db"
     return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
 
 
@@ -68,6 +68,12 @@ def lemma(word_class: str, name: str) -> Lemma | None:
 def senses(word_class: str, name: str) -> list[tuple[int, int]]:
     entry = lemma(word_class, name)
     return entry.senses if entry else []
+
+
+@functools.lru_cache(1 << 16)
+def opposites(word_class: str, offset: int) -> list[int]:
+    """The senses that WordNet lists as this one's antonyms."""
+    return _entry(f"opposites {word_class} {offset}") or []
 
 
 def bases(word: str, word_class: str) -> list[str]:

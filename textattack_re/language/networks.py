@@ -1,10 +1,13 @@
 """Loads the small pretrained networks that read English for us, onto the device that the user chose."""
 
+import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 from typing import Any
+from unittest.mock import patch
 
 from textattack_re.core.errors import InputError, first_line
 
@@ -26,13 +29,21 @@ def chosen_device() -> str:
     return _chosen.get() or "cpu"
 
 
+@contextmanager
+def quietly() -> Iterator[None]:
+    """For imports: transformers brings in TensorFlow where that is installed, and it and peft then talk at length."""
+    with warnings.catch_warnings(action="ignore"), patch.dict(os.environ, {"USE_TF": "0", **os.environ}):
+        yield
+
+
 def load(kind: str, name: str, device: str) -> tuple[Any, Any]:
     """A network of one of transformers' `AutoModel` kinds, and its tokenizer."""
-    import transformers
-
     try:
-        network = getattr(transformers, kind).from_pretrained(name)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        with quietly():
+            import transformers
+
+            network = getattr(transformers, kind).from_pretrained(name)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     except OSError as error:
         raise InputError(f"the language model {name} is needed, and cannot be loaded: {first_line(error)}") from error
     try:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,7 @@ def as_judge(judge: JudgeLike | None = None) -> Judge:
     if judge is None:
         from textattack_re.edits import naturalness  # its word frequencies are slow to import
 
-        return Judge("built-in", _built_in, hash_files(naturalness.__file__)[:16])
+        return Judge("built-in", _built_in, hash_files(naturalness.WEIGHTS)[:16])
     if isinstance(judge, Judge):
         return judge
     if callable(judge):
@@ -67,7 +68,8 @@ def as_judge(judge: JudgeLike | None = None) -> Judge:
 def _built_in(originals: Sequence[Example], edited: Sequence[Example]) -> list[float]:
     from textattack_re.edits.naturalness import validity
 
-    return [validity(before, after) for before, after in zip(originals, edited, strict=True)]
+    groups = groupby(zip(originals, edited, strict=True), key=lambda pair: pair[0])
+    return [each for original, pairs in groups for each in validity(original, [after for _, after in pairs])]
 
 
 def out_of_scope(original: Example, edited: Example) -> str | None:

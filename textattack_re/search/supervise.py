@@ -20,6 +20,8 @@ from textattack_re.core.problem import (
 )
 from textattack_re.core.search import Search
 
+_FIRST_ASKED = 2
+
 
 @dataclass
 class Outcome:
@@ -46,7 +48,7 @@ def supervise(search: Search, problem: Problem, budget: float) -> Generator[list
     """Yields only the candidates that the constraints allow and that fit the budget. Each of those is one query.
 
     As in TextAttack, an edit that a constraint refuses alone is never combined with others. For a search that
-    `checks_constraints`, they are asked about successes alone, and one that they refuse counts as not scored.
+    `checks_constraints`, they are asked about successes alone: the first of a batch that they allow stands.
     """
     outcome = Outcome(score=problem.start.score[0], notes=problem.notes)
     allowed = None if search.checks_constraints else problem.allowed
@@ -71,7 +73,7 @@ def supervise(search: Search, problem: Problem, budget: float) -> Generator[list
             if scores is not None:
                 outcome.queries += len(asked)
                 if search.checks_constraints and problem.allowed:
-                    _void_refused(asked, scores, problem.allowed)
+                    _keep_first_allowed(asked, scores, problem.allowed)
                 outcome.consider(asked, scores)
             if over_budget:
                 outcome.reason = BUDGET_SPENT
@@ -86,11 +88,17 @@ def supervise(search: Search, problem: Problem, budget: float) -> Generator[list
     return outcome
 
 
-def _void_refused(batch: list[EditSet], scores: Scores, allowed: Callable[[Sequence[EditSet]], list[bool]]) -> None:
-    successes = np.flatnonzero(scores.success).tolist()
-    for row, ok in zip(successes, allowed([batch[row] for row in successes]) if successes else [], strict=True):
-        if not ok:
-            scores.score[row], scores.margin[row], scores.success[row] = -np.inf, -np.inf, False
+def _keep_first_allowed(
+    batch: list[EditSet], scores: Scores, allowed: Callable[[Sequence[EditSet]], list[bool]]
+) -> None:
+    """Constraints can be slow, so they are asked about a few successes at a time. The others become unscored."""
+    successes, first, size = np.flatnonzero(scores.success).tolist(), None, _FIRST_ASKED
+    waiting = successes
+    while waiting and first is None:
+        asked, waiting, size = waiting[:size], waiting[size:], 2 * size
+        first = next(compress(asked, allowed([batch[row] for row in asked])), None)
+    void = [row for row in successes if row != first]
+    scores.score[void], scores.margin[void], scores.success[void] = -np.inf, -np.inf, False
 
 
 def _spread(scores: Scores | None, kept: list[int], count: int, labels: int) -> Scores:

@@ -1,0 +1,125 @@
+"""Raw and valid success of five attacks, the valid successes for each second of CPU, and a sheet for a blind reading."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from common import Bench, percent, show
+
+import textattack_re as tre
+from textattack_re.formats.markers import mark
+from textattack_re.formats.opennre import from_row
+
+RECIPES = ("jiang-nv", "re-fast", "re-strict", "re-natural", "pwws")
+COUNTS = {"semeval": 500, "pcnn": 200, "biored": 150, "semeval-minilm": 100}  # by model
+TIMED, WARM_UP = 100, 10
+READ_OF_NATURAL, READ_OF_OTHERS = 100, 40
+
+# Runs under this release and under an earlier one. Loading the networks is left out on both sides.
+_TIME_AN_ATTACK = """
+import sys, tempfile, time, textattack_re as tre
+model, data, recipe, warm_up, count = *sys.argv[1:4], *map(int, sys.argv[4:])
+model, data = tre.load_model(model), list(tre.Dataset(data))
+with tempfile.TemporaryDirectory() as folder:
+    tre.attack(model, data[-warm_up:], folder + "/warm", recipe)
+    started = time.process_time()
+    tre.attack(model, data[:count], folder + "/timed", recipe)
+    print(time.process_time() - started)
+"""
+
+
+def setting(bench, name):
+    """The model, and the examples to attack. Nothing was fitted to or tuned on them."""
+    train, _, test = bench.semeval()
+    if name == "pcnn":
+        return bench.model(name), list(tre.Dataset(bench.dev))[: COUNTS[name]]
+    if name == "biored":
+        related = list(tre.Dataset(bench.data / "biored/Dev.PubTator", negatives="none"))
+        examples = random.Random(0).sample(related[len(related) // 2 :], COUNTS[name])
+        return bench.model(name, bench.data / "biored/Train.PubTator"), examples
+    return bench.model(name, train), list(tre.Dataset(test))[: COUNTS[name]]
+
+
+def judged_runs(bench, name):
+    model, examples = setting(bench, name)
+    return {
+        recipe: bench.attack(model, recipe, len(examples), examples, "-judged", judge=True)
+        for recipe in bench.flags.recipes
+    }
+
+
+def table(bench, name):
+    rows = []
+    for recipe, run in judged_runs(bench, name).items():
+        summary = run.summary
+        rates = [percent(summary[key]) for key in ("attack_success_rate", "valid_success_rate")]
+        interval = "{:.1%} to {:.1%}".format(*summary["valid_success_interval"])
+        rows.append([recipe, summary["successes"], *rates, interval, f"{summary['mean_queries']:.1f}"])
+    title = f"{name}: {summary['successes'] + summary['failures']} attacked of {summary['examples']}"
+    show([title, "successes", "success", "valid success", "its 95% interval", "queries"], rows)
+
+
+def speed(bench):
+    test, rows = bench.semeval()[2], []
+    model, examples = bench.model("semeval-minilm"), list(tre.Dataset(test))
+    with TemporaryDirectory() as folder:
+        for recipe in ("pwws", "re-natural"):
+            tre.attack(model, examples[-WARM_UP:], Path(folder, f"warm-{recipe}"), recipe, judge=True)
+            started = time.process_time()
+            summary = tre.attack(model, examples[:TIMED], Path(folder, recipe), recipe, judge=True).summary
+            seconds, valid = time.process_time() - started, summary["valid_successes"]
+            rows.append([recipe, f"{seconds:.1f}", valid, f"{valid / seconds:.3f}"])
+    show([f"MiniLM, {TIMED} sentences", "CPU seconds", "valid successes", "for each second"], rows)
+
+
+def against_release(bench):
+    rows = []
+    for recipe, source in (("re-strict", bench.flags.release), ("re-natural", Path(tre.__file__).parents[1])):
+        arguments = [bench.work.resolve() / "models/semeval", bench.semeval()[2].resolve(), recipe, WARM_UP, 2 * TIMED]
+        command = [sys.executable, "-c", _TIME_AN_ATTACK, *map(str, arguments)]
+        environment = os.environ | {"PYTHONPATH": str(source.resolve())}
+        seconds = float(subprocess.run(command, cwd=source, env=environment, stdout=subprocess.PIPE, check=True).stdout)
+        rows.append([recipe, f"{seconds:.1f}", f"{2 * TIMED / seconds:.1f}"])
+    show([f"PCNN, {2 * TIMED} sentences", "CPU seconds", "sentences for each second"], rows)
+
+
+def blind_sheet(bench):
+    """Writes successes in a shuffled order without their source, and apart from them the key."""
+    rng, drawn = random.Random(0), []
+    for recipe, run in judged_runs(bench, "semeval").items():
+        successes = [record for record in run.records() if record["status"] == "success"]
+        count = READ_OF_NATURAL if recipe == "re-natural" else READ_OF_OTHERS
+        drawn += [(recipe, record) for record in rng.sample(successes, min(count, len(successes)))]
+    rng.shuffle(drawn)
+    with (bench.work / "blind-sheet.txt").open("w", encoding="utf-8") as sheet:
+        for number, (_, record) in enumerate(drawn):
+            before, after = (mark(from_row(record[key])) for key in ("original", "perturbed"))
+            sheet.write(f"{number}. {record['original']['relation']}\nA: {before}\nB: {after}\n\n")
+    (bench.work / "blind-key.json").write_text(json.dumps(drawn))
+
+
+def main():
+    bench = Bench(
+        __doc__,
+        (*COUNTS, "speed", "release", "blind"),
+        recipes={"nargs": "+", "default": RECIPES},
+        release={"type": Path, "help": "a checkout of the earlier release, whose re-strict is timed"},
+    )
+    for part in bench.flags.only:
+        if part in COUNTS:
+            table(bench, part)
+        elif part == "speed":
+            speed(bench)
+        elif part == "blind":
+            blind_sheet(bench)
+        elif bench.flags.release:
+            against_release(bench)
+
+
+if __name__ == "__main__":
+    main()
