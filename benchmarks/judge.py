@@ -110,7 +110,10 @@ def main():
         ),
     )
     grades, ours = np.array([min(item.grades) for item in items]), sources != "swords"
-    bins = {f"{low} to {high}": ours & (low <= found["all"]) & (found["all"] < high) for low, high in pairwise((0, 0.1, 0.3, VALID, 0.7, 0.8, 0.9, 1))}
+    bins = {
+        f"{low} to {high}": ours & (low <= found["all"]) & (found["all"] < high)
+        for low, high in pairwise((0, 0.1, 0.3, VALID, 0.7, 0.8, 0.9, 1))
+    }
     show(
         ["judge", "sentences", "mean", "valid", "doubtful"],
         (

@@ -45,7 +45,9 @@ def test_it_looks_around_the_edit_however_long_the_text():
     text = FILLER * 40 + "The firm bought a large farm. " + FILLER * 5
     words = text.split()
     rewritten = " ".join(words[:250] + ["zebra"] * (len(words) - 250))
-    good, bad, gone = tre.judge([text] * 3, [text.replace("bought", "purchased"), text.replace("bought", "bribed"), rewritten])
+    good, bad, gone = tre.judge(
+        [text] * 3, [text.replace("bought", "purchased"), text.replace("bought", "bribed"), rewritten]
+    )
     assert good >= VALID > bad and gone < 0.05
 
 
@@ -107,9 +109,15 @@ def test_sharing_the_prefix_gives_the_language_models_own_probabilities():
 
     model, tokenizer = networks.load("AutoModelForCausalLM", fluency.LANGUAGE_MODEL, "cpu")
     words = ("The", "fire", "was", "caused", "by", "fuel", ".")
-    branches = [fluency.Branch(3, words[3:]), fluency.Branch(3, ("precipitated", "by")), fluency.Branch(0, ("A", "fire"))]
+    branches = [
+        fluency.Branch(3, words[3:]),
+        fluency.Branch(3, ("precipitated", "by")),
+        fluency.Branch(0, ("A", "fire")),
+    ]
     for (start, new), found in zip(branches, fluency.Passage(words, "cpu").log_probabilities(branches), strict=True):
-        ids = torch.tensor([tokenizer.bos_token_id, *tokenizer.encode(" ".join(words[:start] + new).replace(" .", "."))])
+        ids = torch.tensor(
+            [tokenizer.bos_token_id, *tokenizer.encode(" ".join(words[:start] + new).replace(" .", "."))]
+        )
         own = model(ids[None]).logits[0, :-1].log_softmax(1).gather(1, ids[1:, None])
         assert found.sum() == pytest.approx(float(own[start:].sum()), abs=1e-3)
 
@@ -148,7 +156,9 @@ def test_a_users_judge_decides_what_is_valid(cli, toy_data, tmp_path):
 
 @pytest.mark.parametrize("recipe", ["re-typo", "re-entity-swap"])
 def test_typos_and_entity_swaps_get_no_valid_rate(cli, toy_data, tmp_path, recipe):
-    output = cli("attack", "--model", toys.__file__, "--data", toy_data, "--out", tmp_path / "r", "--recipe", recipe, "--judge")
+    output = cli(
+        "attack", "--model", toys.__file__, "--data", toy_data, "--out", tmp_path / "r", "--recipe", recipe, "--judge"
+    )
     summary = tre.Run(tmp_path / "r").summary
     assert summary["successes"] == summary["unjudged_successes"] > 0 and summary["valid_success_rate"] is None
     assert "the judge does not apply" in output

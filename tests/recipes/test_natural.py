@@ -14,11 +14,15 @@ FARM = sentence("⟦Acme⟧ bought a large farm from ⟪Bolt⟫, and quickly beg
 
 def harmed_by(**harm):
     """The words' harms add up in the odds, and 1 flips the label."""
-    return Function(["a", "b"], lambda e: [1 / (1 + (odds := 8 ** (sum(harm.get(t, 0) for t in e.tokens) - 1))), odds / (1 + odds)])
+    return Function(
+        ["a", "b"], lambda e: [1 / (1 + (odds := 8 ** (sum(harm.get(t, 0) for t in e.tokens) - 1))), odds / (1 + odds)]
+    )
 
 
 def attacked(tmp_path, model, **options):
-    (record,) = tre.attack(model, [FARM], tmp_path / str(len(list(tmp_path.iterdir()))), "re-natural", **options).records()
+    (record,) = tre.attack(
+        model, [FARM], tmp_path / str(len(list(tmp_path.iterdir()))), "re-natural", **options
+    ).records()
     return record
 
 
@@ -65,7 +69,17 @@ def test_it_offers_words_that_wordnet_lacks_in_the_right_form():
 
 
 @pytest.mark.parametrize(
-    "pair", ["increased reduced", "inhibits activates", "big tiny", "bought sold", "wife husband", "stable unstable", "upregulated downregulated", "overestimate underestimate"]
+    "pair",
+    [
+        "increased reduced",
+        "inhibits activates",
+        "big tiny",
+        "bought sold",
+        "wife husband",
+        "stable unstable",
+        "upregulated downregulated",
+        "overestimate underestimate",
+    ],
 )
 def test_opposites_are_known_in_any_form_and_order(pair):
     first, second = pair.split()
@@ -100,7 +114,12 @@ def test_textattack_gives_the_same_edits_and_queries_and_any_attack_can_use_the_
         assert sentence(result.perturbed_text()).tokens == from_row(record["perturbed"]).tokens
         assert result.num_queries == record["queries"]
 
-    parts = (attack.goal_function, [ta.Validity(0.8)], ta.RelationTransformation("jiang-nv"), ta.RelationSearch("greedy"))
+    parts = (
+        attack.goal_function,
+        [ta.Validity(0.8)],
+        ta.RelationTransformation("jiang-nv"),
+        ta.RelationSearch("greedy"),
+    )
     text = results[0].original_result.attacked_text
     allowed = [each.text for each in Attack(*parts).get_transformations(text, original_text=text)]
     assert 0 < len(allowed) < len(parts[2](text)) and min(tre.judge([text.text] * len(allowed), allowed)) >= 0.8

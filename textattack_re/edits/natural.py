@@ -43,7 +43,9 @@ def _listed(word: Word) -> tuple[Candidate, ...]:
 
 @functools.lru_cache(1 << 13)
 def _synonyms(word: Word) -> tuple[Candidate, ...]:
-    senses = [sense for sense, share in profile(word.word_class, word.lemma).senses.items() if share >= _LEAST_SENSE_SHARE]
+    senses = [
+        sense for sense, share in profile(word.word_class, word.lemma).senses.items() if share >= _LEAST_SENSE_SHARE
+    ]
     names = (name for sense in senses for name in lexicon.synset(word.word_class, sense).words)
     return inflect_all(names, word.text, word.tag)
 
@@ -90,14 +92,25 @@ class NaturalWords(Synonyms):
         for position in editable_positions(example, locked):
             word = analyse(example.tokens[position].lower(), tags[position])
             is_known = bool(word.tag) or word.word_class == FUNCTION_WORD
-            is_kept = any(name in self.forbidden_words or name in self.protected_words for name in (word.text, word.lemma))
-            if is_known and word.word_class in classes and len(word.text) > 1 and not is_kept and "NNP" not in tags[position]:
+            is_kept = any(
+                name in self.forbidden_words or name in self.protected_words for name in (word.text, word.lemma)
+            )
+            if (
+                is_known
+                and word.word_class in classes
+                and len(word.text) > 1
+                and not is_kept
+                and "NNP" not in tags[position]
+            ):
                 yield position, word
 
     def offered(self, example: Example, position: int, word: Word, locked: Collection[int]) -> Sequence[Edit]:
         """Before the judge has had a look."""
         if word.word_class == FUNCTION_WORD:
-            edits = [Edit(position, position + 1, (match_case(each.form, example.tokens[position]),)) for each in _listed(word)]
+            edits = [
+                Edit(position, position + 1, (match_case(each.form, example.tokens[position]),))
+                for each in _listed(word)
+            ]
         else:
             edits = self._edits(example, position, [*_listed(word), *_unlisted(example.tokens, position, word)], locked)
         return list(dict.fromkeys(edit._replace(new=(*edit.new[:-1], *edit.new[-1].split())) for edit in edits))

@@ -73,7 +73,9 @@ def _carries(example: Example, start: int, word_class: str) -> float:
     if not first.end <= start < second.start or word_class in "ar":
         return 0.0
     between = (token.lower() for token in example.tokens[first.end : second.start])
-    return (0.5 if word_class == "n" else 1) / max(1, sum(word.isalpha() and word not in STOP_WORDS for word in between))
+    return (0.5 if word_class == "n" else 1) / max(
+        1, sum(word.isalpha() and word not in STOP_WORDS for word in between)
+    )
 
 
 @functools.lru_cache(1 << 10)

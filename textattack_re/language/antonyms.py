@@ -77,7 +77,9 @@ def are_opposed(first: str, second: str) -> bool:
     """For two lower-case words in any form, whatever their word class."""
     orders = ((first, second), (second, first))
     for one, other in orders:
-        if _opposed(one)[0] & _senses(other) or any(left & _names(one) and right & _names(other) for left, right in _SIDES):
+        if _opposed(one)[0] & _senses(other) or any(
+            left & _names(one) and right & _names(other) for left, right in _SIDES
+        ):
             return True
     if _senses(first) & _senses(second):  # synonyms, such as "flammable" and "inflammable"
         return False

@@ -31,7 +31,9 @@ class _Network:
     def some_pieces(self, text: str) -> list[int]:
         return self.pieces(text) or [self.tokenizer.unk_token_id]
 
-    def encode(self, ids: list[int], places: list[int], memory: Sequence[Any] = (), mask: Any = None) -> tuple[Any, Any]:
+    def encode(
+        self, ids: list[int], places: list[int], memory: Sequence[Any] = (), mask: Any = None
+    ) -> tuple[Any, Any]:
         """The last layer, and each layer's keys and values. Those of an earlier pass can be given as `memory`."""
         import torch
 
@@ -113,7 +115,9 @@ class Reading:
         import torch
 
         network, known = self._network, len(self._states)
-        probes = list(dict.fromkeys([*trials, *((start, end, network.tokenizer.mask_token) for start, end, _ in trials)]))
+        probes = list(
+            dict.fromkeys([*trials, *((start, end, network.tokenizer.mask_token) for start, end, _ in trials)])
+        )
         pieces = [network.some_pieces(text) for _, _, text in probes]
         edges = np.cumsum([0, *map(len, pieces)]).tolist()
         mask, places = torch.zeros((edges[-1], known + edges[-1]), dtype=torch.bool), []
@@ -128,7 +132,10 @@ class Reading:
         sums = dict(zip(probes, np.add.reduceat(states.cpu().numpy(), edges[:-1]), strict=True))
         found = []
         for start, end, text in trials:
-            old, new = self._states[self._starts[start] : self._starts[end]].sum(0).cpu().numpy(), sums[start, end, text]
+            old, new = (
+                self._states[self._starts[start] : self._starts[end]].sum(0).cpu().numpy(),
+                sums[start, end, text],
+            )
             likeness = old @ new / max(np.linalg.norm(old) * np.linalg.norm(new), 1e-9)
             old_text = " ".join(self._tokens[start:end])
             expected = network.logits(predicting[start, end, network.tokenizer.mask_token], [text, old_text])
@@ -145,4 +152,6 @@ def reading_around(tokens: tuple[str, ...], position: int, masked: bool = False)
     Left in sight, a word pulls the prediction towards its own sense; masked, only the fit to the context counts.
     """
     first = max(0, min((position - _STRIDE) // _STRIDE * _STRIDE, len(tokens) - _WINDOW))
-    return _reading(tokens[first : first + _WINDOW], position - first if masked else None, networks.chosen_device()), first
+    return _reading(
+        tokens[first : first + _WINDOW], position - first if masked else None, networks.chosen_device()
+    ), first
