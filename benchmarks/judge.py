@@ -52,7 +52,8 @@ def describe(items, store):
 
 def target(item, change):
     start, end = change.stretch[:2]
-    grade = min(g for edit, g in zip(item.edits, item.grades, strict=True) if edit.start <= end and start <= edit.end)
+    graded = zip(item.edits, item.grades, strict=True)
+    grade = min((grade for edit, grade in graded if edit.start <= end and start <= edit.end), default=min(item.grades))
     return grade / 2 if change.neighbours == 1 or grade == 2 else None
 
 
