@@ -87,8 +87,9 @@ def test_one_logit_is_a_sigmoid():
     assert_equal(tre.load_model((network, tokenizer)), torch.cat([1 - positive, positive], dim=1))
     network.config.id2label = {0: "binds"}
     data = [replace(each, label="binds" if p > 0.5 else "false") for each, p in zip(EXAMPLES, positive, strict=True)]
-    data += [replace(data[0], label=label) for label in ("binds", "false")]
-    assert tre.evaluate((network, tokenizer), data)["accuracy"] == 0.9
+    data[0] = replace(data[0], label="false" if data[0].label == "binds" else "binds")
+    assert {each.label for each in data} == {"binds", "false"}
+    assert tre.evaluate((network, tokenizer), data)["accuracy"] == 7 / 8
 
 
 def test_a_multi_label_model_keeps_its_sigmoids_and_can_say_no_relation():

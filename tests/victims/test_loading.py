@@ -121,12 +121,54 @@ def test_ones_own_model_can_abstain(answer):
     assert (result["abstentions"], result["accuracy"], result["errors"]) == (3, 0.75, 0)
 
 
-def test_max_calls_holds_for_ones_own_model():
+def test_max_calls_holds_for_ones_own_model_and_includes_the_quick_check():
     asked = []
     model = Function(toys.model.labels, lambda example: asked.append(example) or example.label)
-    with pytest.raises(Outage, match="stopped at `max_calls` 20"):
-        tre.evaluate(tre.load_model(model, max_calls=20), EXAMPLES)
-    assert 0 < len(asked) <= 20
+    assert tre.evaluate(tre.load_model(model, max_calls=16), EXAMPLES)["accuracy"] == 1 and len(asked) == 12 + 4
+    asked.clear()
+    with pytest.raises(Outage, match=r"stopped at `max_calls` 13.*a higher limit"):
+        tre.evaluate(tre.load_model(model, max_calls=13), EXAMPLES)
+    assert len(asked) <= 13
+
+
+def test_each_resume_gets_further_though_no_reply_is_stored(tmp_path):
+    asked, done = [], [0]
+    model = Function(toys.model.labels, lambda example: asked.append(example) or toys.model([example])[0])
+
+    def attack(folder, **limit):
+        asked.clear()
+        return list(tre.attack(tre.load_model(model, **limit), EXAMPLES, tmp_path / folder, query_budget=6).records())
+
+    with pytest.raises(Outage, match="a higher limit"):
+        attack("none", max_calls=4)
+    while True:
+        try:
+            records = attack("parts", max_calls=13)
+            break
+        except Outage as stop:
+            done.append(len((tmp_path / "parts/results.jsonl").read_text().splitlines()))
+            assert done[-1] > done[-2] and len(asked) <= 13 and "the same command resumes" in str(stop)
+    assert len(done) > 3 and records == attack("whole")
+
+
+@pytest.mark.parametrize("workflow", ["evaluate", "attack", "audit", "certify", "compare"])
+def test_every_workflow_tells_a_model_the_same(workflow, tmp_path):
+    class Told(Function):
+        def labels_for(self, data, no_relation):
+            told.add(no_relation)
+            return self.labels
+
+    told, asked = set(), []
+    model = Told(toys.model.labels, lambda example: asked.append(example) or example.label)
+    arguments = {
+        "evaluate": {},
+        "attack": {"out": tmp_path, "query_budget": 2},
+        "audit": {"out": tmp_path, "checks": "typos"},
+        "certify": {"recipes": "re-typo", "max_combinations": 2},
+        "compare": {"out": tmp_path, "recipes": "re-typo", "query_budget": 2, "text_metrics": False, "judge": False},
+    }
+    getattr(tre, workflow)(model, EXAMPLES, no_relation_label="bought", num_examples=1, **arguments[workflow])
+    assert told == {"bought"} and not {each.text for each in asked} & {each.text for each in EXAMPLES[1:]}
 
 
 @pytest.mark.parametrize(

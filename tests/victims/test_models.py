@@ -52,7 +52,8 @@ def test_two_entity_pairs_in_one_sentence_get_their_own_predictions(model):
     assert first != pytest.approx(second)
 
 
-def test_a_long_sentence_never_loses_an_entity(model, tmp_path):
+def test_a_long_sentence_never_loses_an_entity(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(model.victim, "max_length", min(model.victim.max_length, 256))  # as in a PCNN's older folder
     filler = "and so on " * 200
     rome, oslo = model([sentence(f"{filler} ⟦Ann⟧ left ⟪{city}⟫ {filler}") for city in ("Rome", "Oslo")])
     assert rome != pytest.approx(oslo)

@@ -2,7 +2,10 @@ import itertools
 import json
 import pickle
 import random
+import re
 import time
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -138,6 +141,25 @@ def test_max_calls_stops_cleanly_and_the_run_ends_like_an_unbroken_one(server, s
         served(max_calls=9).__reduce_ex__(5)
 
 
+def test_max_calls_gets_further_with_each_resume_without_the_cache(server, served, tmp_path):
+    for _ in EXAMPLES:
+        server.requests.clear()
+        with suppress(Outage):
+            run = tre.attack(served(no_cache=True, max_calls=12), EXAMPLES, tmp_path, query_budget=6)
+            break
+        assert len(server.requests) == 12
+    assert run.summary["examples"] == len(EXAMPLES)
+
+
+@pytest.mark.parametrize("command", [("attack", "-q", 5), ("audit", "--checks", "typos", "names")])
+def test_the_same_command_makes_no_request_the_second_time(server, flags, cli, tmp_path, command):
+    cli(*command, *flags, "--out", tmp_path / "first")
+    server.requests.clear()
+    for folder in ("first", "second"):
+        cli(*command, *flags, "--out", tmp_path / folder)
+    assert not server.requests
+
+
 def test_rate_limits_and_stalls_are_retried_within_the_concurrency(server, served):
     turn = itertools.count()
 
@@ -154,11 +176,17 @@ def test_rate_limits_and_stalls_are_retried_within_the_concurrency(server, serve
 
 def test_a_rate_limit_is_no_outage_while_other_requests_get_through(server, served):
     examples = toys.held_out(30)
-    model = served(concurrency=2)
+    model = served(concurrency=2, batch_size=30)
     model(examples[:2])
-    server.trouble = lambda body: (
-        error(429, "wait") if examples[2].text in str(body) and len(server.answered) < 20 else None
-    )
+
+    def trouble(body):
+        if examples[2].text not in str(body) or (answered := len(server.answered)) >= 20:
+            return time.sleep(0.02)
+        while len(server.answered) == answered:
+            time.sleep(0.001)
+        return error(429, "wait")
+
+    server.trouble = trouble
     assert model(examples[2:]).any(axis=1).all()
     assert sum(examples[2].text in str(body) for body in server.requests) > 6
 
@@ -179,6 +207,7 @@ def test_an_outage_stops_the_run_and_it_resumes(server, served, tmp_path):
     ("trouble", "message"),
     [
         (error(401, f"Incorrect API key provided: {KEY}"), "the key in OPENAI_API_KEY was refused"),
+        (error(429, "no quota left"), "limits the rate"),
         (error(404, "no such model"), "check the model's name"),
         ((200, "<html>Log in</html>", {"Content-Type": "text/html"}), "no chat completion"),
         ((200, {"error": "upstream failed"}, {}), "no chat completion"),
@@ -215,6 +244,13 @@ def test_settings_that_the_server_refuses_are_left_out(server, served):
     assert len(server.requests) == len(server.answered) + 3
 
 
+def test_the_length_of_a_reply_is_limited_under_the_name_that_the_server_asks_for(server, served):
+    refusal = error(400, "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.")
+    server.trouble = lambda body: refusal if "max_tokens" in body else None
+    served(max_reply_tokens=99)([ANN])
+    assert server.requests[-1]["max_completion_tokens"] == 99 and server.requests[-1]["logprobs"]
+
+
 def test_a_prompt_that_the_server_refuses_costs_only_its_example(server, served):
     server.trouble = lambda body: error(400, "too long") if EXAMPLES[0].text in str(body) else None
     result = tre.evaluate(served(), EXAMPLES)
@@ -236,8 +272,10 @@ def test_a_server_that_samples_is_noticed(server, served):
 
 def test_an_audit_says_what_it_may_cost_and_stays_within_30_calls_a_sentence(server, flags, cli, tmp_path, capsys):
     assert main(["audit", *map(str, flags), "--out", str(tmp_path / "audit")]) == 0
-    assert "may take up to" in capsys.readouterr().err
-    assert len(EXAMPLES) * 3 < len(server.requests) <= len(EXAMPLES) * 30
+    announced = int(re.search(r"may take up to (\d+) calls", capsys.readouterr().err)[1])
+    assert len(EXAMPLES) * 3 < len(server.requests) <= announced <= len(EXAMPLES) * 30
+    cases = [json.loads(line) for line in (tmp_path / "audit/cases.jsonl").read_text().splitlines()]
+    assert max(Counter((case["index"], case["check"]) for case in cases).values()) == 2
 
 
 def test_compare_gives_each_flag_to_the_models_that_take_it(flags, cli, tmp_path):

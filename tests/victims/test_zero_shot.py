@@ -127,6 +127,7 @@ def test_flair_predicts_as_it_does_itself(tiny_bert, tmp_path):
     classifier.save(tmp_path / "flair.pt")
     for model in map(tre.load_model, (classifier, f"flair:{tmp_path / 'flair.pt'}")):
         scores = dict(zip(model.labels, model([typed])[0], strict=True))
-        assert scores == pytest.approx(expected | {"O": 1 - sum(expected.values())}, abs=1e-5)
+        assert scores == pytest.approx(expected | {"no_relation": 1 - sum(expected.values())}, abs=1e-5)
     left_out = replace(typed, head=typed.tail, tail=typed.head, label="no_relation")
-    assert tre.evaluate(classifier, [left_out])["accuracy"] == 1
+    for name in ("no_relation", "NA", "O"):
+        assert tre.evaluate(classifier, [replace(left_out, label=name)])["accuracy"] == 1

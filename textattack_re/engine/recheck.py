@@ -19,7 +19,10 @@ def recheck(run: Run, model: Model) -> None:
     """A hash cannot see the weights that a user's own code loads, so such a model is asked about all of them."""
     if model.varies:
         return
-    recorded = islice(_recorded(run), _SPOT_CHECKS if model.identified or model.is_costly else None)
+    most = _SPOT_CHECKS if model.identified or model.is_costly else None
+    if model.budget and model.loses_unfinished_work:  # or else resuming would spend all of its calls here
+        most = max(1, min(model.budget.spare, most or model.budget.spare))
+    recorded = islice(_recorded(run), most)
     while chunk := list(islice(recorded, _CHUNK)):
         try:
             rows = model([example for _, example, _, _ in chunk])

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from textattack_re.core.errors import CannotRun, InputError, log, on_command_line
+from textattack_re.core.errors import CannotRun, InputError, Outage, log, on_command_line
 from textattack_re.core.files import write_json
 from textattack_re.core.progress import track
 from textattack_re.core.record import ATTACK_RAISED, ERROR, Record, has_raised
@@ -22,6 +22,7 @@ from textattack_re.engine.run_folder import Run
 from textattack_re.engine.workers import map_over_workers
 from textattack_re.formats.dataset import Census, Dataset, entries
 from textattack_re.version import __version__
+from textattack_re.victims.calls import CallsLost
 
 _PACKAGES = ("textattack", "torch", "transformers", "numpy", "nltk", "wordfreq")
 _FAILURES_IN_A_ROW = 20
@@ -58,11 +59,13 @@ def completed_run(
 
     with run_folder.exclusive(out):
         manifest = run_folder.claim(out, identity, versions=_versions(), seconds=0.0, model_seconds=0.0)
+        if model.loses_unfinished_work:
+            job.max_open = 1  # the calls for an example that is still open at the limit are wasted
         if not (done := _reusable_records(job, out, found.entries)):
             manifest |= {"versions": _versions(), "seconds": 0.0, "model_seconds": 0.0}
         failed = {record["index"] for record in Run(out).records() if has_raised(record)}
         announce_cost(job, data, found.entries - done + len(failed))
-        with _accounting(job, out, manifest), _sparing_collector():
+        with _accounting(job, out, manifest), _sparing_collector(), _noting_progress(job, out, done - len(failed)):
             if failed:
                 _retry(out, track(work(failed.__contains__), "trying errors again", len(failed)))
             if done < found.entries:
@@ -107,6 +110,21 @@ def _retry(out: Path, records: Iterable[Record]) -> None:
         if mended:
             run_folder.drop_derived(out)
             run_folder.replace_records(out, mended)
+
+
+@contextmanager
+def _noting_progress(job: Job, out: Path, before: int) -> Iterator[None]:
+    """At --max-calls, resuming is promised only if it will get further."""
+    try:
+        yield
+    except CallsLost as error:
+        done = sum(not has_raised(record) for record in Run(out).records())
+        starts_again = job.proves and not (job.model.identified and job.is_identified)
+        if done == before or starts_again or not job.model.budget:
+            raise
+        raise Outage(
+            f"stopped at --max-calls {job.model.budget.limit} with {done} examples done; the same command resumes"
+        ) from error
 
 
 @contextmanager

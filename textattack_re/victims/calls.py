@@ -18,10 +18,19 @@ def digest(*facts: Any) -> str:
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
 
 
+class CallsLost(Outage):
+    """The limit was reached, and only what a run folder has recorded is kept."""
+
+
 @dataclass(eq=False)
 class Budget:
     limit: int
     spent: int = 0
+
+    @property
+    def spare(self) -> int:
+        """What a check may take, so that most of the calls are left for new examples."""
+        return (self.limit - self.spent) // 4
 
     def take(self, wanted: int) -> int:
         """How many of the calls may be made."""
@@ -30,8 +39,10 @@ class Budget:
         return granted
 
     def stop(self, replies_are_kept: bool) -> Outage:
-        kept = "the replies so far are stored" if replies_are_kept else "a run folder keeps its finished examples"
-        return Outage(f"stopped at --max-calls {self.limit}; {kept}, and the same command resumes from there")
+        stopped = f"stopped at --max-calls {self.limit}"
+        if replies_are_kept:
+            return Outage(f"{stopped}; the replies so far are stored, and the same command resumes from there")
+        return CallsLost(f"{stopped}; this model's replies are not stored, so it takes a higher limit to get further")
 
 
 class Calls:

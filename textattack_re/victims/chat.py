@@ -14,6 +14,7 @@ from textattack_re.core.record import MODEL_RAISED
 _LONGEST_DUMMY_KEY = 10
 _RETRIES = 5  # the client waits as Retry-After says, or else twice as long each time
 _REFUSALS = (400, 413, 422)  # of one request, where other errors are the server's or the account's
+_LENGTHS = ("max_tokens", "max_completion_tokens")  # more servers know the first; OpenAI's reasoning models refuse it
 _UNLIKELY = -20.0  # alternatives below this log-probability are not worth keeping
 
 
@@ -93,7 +94,8 @@ class Chat:
                     raise
                 settings = fewer
             else:
-                if dropped := [name for name in self.settings if name not in settings]:
+                sent = {*settings, *(_LENGTHS if "max_completion_tokens" in settings else ())}
+                if dropped := [name for name in self.settings if name not in sent]:
                     log.info("the server refuses %s, so requests go without", " and ".join(dropped))
                 self._accepted = settings
                 return reply
@@ -132,6 +134,13 @@ class Chat:
             return InputError(f"{self.address}: check the model's name, and that --base-url ends as in /v1 ({cause})")
         if 300 <= status < 400:
             return InputError(f"{self.address} redirects elsewhere, and text goes only to the --base-url that you name")
+        if status == 429:
+            return Outage(f"{self.address} limits the rate ({cause}); the same command resumes, or lower --concurrency")
+        if isinstance(error, openai.APITimeoutError):
+            return Outage(
+                f"{self.address} is not answering in time; the same command resumes, "
+                "and a slow server needs a longer --timeout or a lower --concurrency"
+            )
         return Outage(f"{self.address} is not answering ({cause}); once it is back, the same command resumes")
 
     def _redacted(self, text: str) -> str:
@@ -153,7 +162,9 @@ def _checked_address(base_url: str) -> str:
 
 def _without_refused(settings: dict[str, Any], error: Exception) -> dict[str, Any] | None:
     """The next settings to try. If the error names none, log-probabilities are the likeliest cause."""
-    named = [name for name in ("temperature", "max_tokens") if name in settings and name in str(error)]
+    named = [name for name in ("temperature", *_LENGTHS) if name in settings and name in str(error)]
+    if named == ["max_tokens"] and "max_completion_tokens" in str(error):
+        return {"max_completion_tokens" if name == "max_tokens" else name: value for name, value in settings.items()}
     if not named and "logprobs" not in settings:
         return None
     if not named and "top_logprobs" in str(error) and settings["top_logprobs"] > 5:

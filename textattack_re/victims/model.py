@@ -77,6 +77,8 @@ class Model:
         if not self.needs_check or not examples:
             return
         is_costly = self.is_costly or self.budget is not None
+        if self.budget and self.loses_unfinished_work and self.budget.spare < steadiness.COSTLY_CALLS:
+            examples = examples[:1]  # every resume pays for this again
         ask_again = getattr(self.victim, "ask_again", None)
         again = self.scorer(ask_again) if ask_again else None
         if fault := steadiness.find_fault(self._scorer, examples, is_costly, again):
@@ -84,7 +86,9 @@ class Model:
             log.warning("%s: %s", self.name, fault)
         self.usage.hard_label = getattr(self.victim, "gives_only_labels", self.usage.hard_label)
         if not self.usage.answers and len(self.usage.unmatched.split()) == 1:  # no reply, but a misspelt label
-            raise InputError(f"the model returned {self.usage.unmatched!r:.60}, which is not one of its labels")
+            raise InputError(
+                f"the model returned {self.usage.unmatched!r:.60}, which is not one of its labels; None abstains"
+            )
         self.needs_check, self.usage.check_calls = False, self.usage.forward_passes
 
     def relabelled(self, labels: Sequence[str], no_relation: str | None) -> "Model":

@@ -9,6 +9,7 @@ from textattack_re.core.example import Example
 from textattack_re.core.protocols import Scorer
 
 _SAMPLE, _COSTLY_SAMPLE = 6, 2
+COSTLY_CALLS = 2 * _COSTLY_SAMPLE  # what the check of a steady, costly model takes
 _VISIBLE = 0.01  # a difference in probability that rounding does not explain, even in half precision
 
 _CONSEQUENCE = "so some successes and failures are chance, and a rerun gives other figures"

@@ -73,7 +73,7 @@ def attack(
     plan, dataset = make_plan(recipe, settings), as_dataset(data)
     chosen_judge = None if judge is False else as_judge(None if judge is True else judge)
     folder = check_output_folder(out, marker=run_folder.MANIFEST)
-    victim = as_model(model, dataset)
+    victim = as_model(model, dataset, no_relation_label, num_examples)
     found = census(dataset, victim.labels, num_examples)
     sample = [] if engine == EXACT else list(islice(dataset, _SAMPLE))
     if engine == "auto":  # a resumed run keeps its engine

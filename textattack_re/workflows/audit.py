@@ -29,7 +29,7 @@ from textattack_re.victims.load import as_model
 from textattack_re.victims.model import Model
 from textattack_re.workflows.attack_runs import attack_job
 
-_CHEAP_CALLS, _CHEAP_QUERIES, _CHEAP_CASES = 28, 12, 2  # for each sentence of a costly model; its check adds two
+_CHEAP_CALLS, _CHEAP_QUERIES, _CHEAP_CASES = 29, 12, 2  # for each sentence of a costly model; its check may add one
 
 
 @checked

@@ -64,7 +64,7 @@ def certify(
     plan, dataset = listing_plan(recipes, settings), as_dataset(data)
     if out is not None:
         check_output_folder(out, marker=MANIFEST)
-    victim = as_model(model, dataset, num_examples=num_examples)
+    victim = as_model(model, dataset, no_relation_label, num_examples)
     found = census(dataset, victim.labels, num_examples)
     job = certificate_job(victim, plan.fitted(dataset))
     with tempfile.TemporaryDirectory() as scratch:

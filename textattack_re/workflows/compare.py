@@ -104,6 +104,8 @@ def compare(
     victims = _named_models(models, lambda model: as_model(model, dataset, no_relation_label, num_examples))
     for victim in victims.values():
         census(dataset, victim.labels, num_examples)
+        if victim.loses_unfinished_work and not victim.identified:
+            log.warning("%s stores no replies, so its limit on calls must cover all of its runs at once", victim.name)
     page, folders = Path(out, "report.html"), _run_folders(out, list(victims), list(attacks))
     Outputs(page, list(victims), overwrite)
     check_output_file(

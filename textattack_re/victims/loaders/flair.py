@@ -44,13 +44,16 @@ class Flair:
         self._classifier = classifier.eval()
         self._own = classifier.label_dictionary.get_items()
         self._nothing = self._own.index(classifier.zero_tag_value)
-        self.labels = list(self._own)
+        self.labels = self.labels_for((), None)
         self._has_warned = False
 
     def labels_for(self, data: Iterable[Example], no_relation: str | None) -> list[str]:
         """Flair's "O" is the data's no-relation label."""
-        labels, name = list(self._own), no_relation or no_relation_label(labels_in(data))
-        if name and name not in labels:
+        labels, known = list(self._own), labels_in(data)
+        name = no_relation or no_relation_label([*known, *labels]) or "no_relation"
+        if labels[self._nothing] in known:
+            return labels
+        if name not in labels:
             labels[self._nothing] = name
         return labels
 
