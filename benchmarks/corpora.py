@@ -13,6 +13,7 @@ CORPORA = {
     "conll04": ("conll04/train.json", "conll04/dev.json"),
     "biored": ("biored/Train.PubTator", "biored/Dev.PubTator"),
 }
+EPOCHS_ON_ALL = {"conll04": 15, "biored": 4}  # BioRED has many more pairs then, with longer texts
 ATTACKED = 200
 READ = ("conll04/train.json", "biored/Dev.PubTator", "biored/Dev.BioC.XML.gz", "docred/dev.json")
 SCORES = {"precision": "precision", "recall": "recall", "F1": "micro_f1", "F1, related or not": "pair_f1"}
@@ -20,12 +21,14 @@ SCORES = {"precision": "precision", "recall": "recall", "F1": "micro_f1", "F1, r
 
 def scores(bench, name):
     train, dev = (bench.data / file for file in CORPORA[name])
-    model, rows = bench.model(name, train), []
-    for pairs, negatives in (("every pair", "all"), ("default", None)):
-        result = tre.evaluate(model, tre.Dataset(dev, negatives=negatives))
-        cells = [percent(result[key]) for key in SCORES.values()]
-        rows.append([name, pairs, result["scored"], result["errors"], *cells])
-    return rows
+    models = {
+        "default": bench.model(name, train),
+        "all": bench.model(f"{name}-all", tre.Dataset(train, negatives="all"), num_epochs=EPOCHS_ON_ALL[name]),
+    }
+    for trained_on, scored_on in (("default", "default"), ("default", "all"), ("all", "all")):
+        result = tre.evaluate(models[trained_on], tre.Dataset(dev, negatives="all" if scored_on == "all" else None))
+        cells = (percent(result[key]) for key in SCORES.values())
+        yield [name, trained_on, scored_on, result["scored"], result["errors"], *cells]
 
 
 def attack(bench, name):
@@ -58,7 +61,8 @@ def growth(bench, name, folder):
 def main():
     bench = Bench(__doc__, (*CORPORA, "reading"))
     if names := [name for name in bench.flags.only if name in CORPORA]:
-        show(["corpus", "pairs", "scored", "errors", *SCORES], (row for name in names for row in scores(bench, name)))
+        header = ["corpus", "trained on", "scored on", "pairs", "errors", *SCORES]
+        show(header, (row for name in names for row in scores(bench, name)))
         show(["jiang-nv on", "attacked", "success", "from", "to", "queries"], (attack(bench, name) for name in names))
     if "reading" in bench.flags.only:
         with tempfile.TemporaryDirectory() as folder:

@@ -23,6 +23,7 @@ from textattack_re.formats.staging import staged
 from textattack_re.formats.textfile import MAX_LINE, TextFile
 
 _MARKER = ".textattack-re"  # in a folder that we wrote
+_BOM = "\ufeff"
 _TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\s(.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+)\s+(\S+):(\S+)\s+(\S+):(\S+)\s*(?:\t.*)?")
 _OTHERS = {"A": "attributes", "M": "attributes", "N": "normalisations", "#": "notes"}
@@ -36,11 +37,12 @@ class Brat(CorpusFormat):
     options = ("encoding", "negatives", "context", "random_seed")
 
     def detect(self, source: Source) -> bool:
-        return source.path is not None and bool(_annotation_files(source.path))
+        path = source.path
+        return path is not None and (bool(_annotation_files(path)) or (path.is_dir() and any(path.rglob("*.a[12]"))))
 
     def container(self, source: Source) -> Container:
         if source.path is None or not _annotation_files(source.path):
-            raise InputError(f"{source.name}: no .ann file")
+            raise InputError(f"{source.name}: no .ann file; BioNLP's .a1 and .a2 files must be joined into one each")
         return _Folder(source.path, source.options.encoding)
 
     def new_container(self, path: Path) -> Container:
@@ -56,7 +58,7 @@ class Brat(CorpusFormat):
         return check_output_folder(out, marker=_MARKER)
 
     def document(self, record: Fields) -> Document:
-        document = Document(record["text"])
+        document = Document(re.sub(f"^{_BOM}", " ", record["text"]))
         lines = [(number, line) for number, line in enumerate(record["lines"], 1) if line.strip()]
         events = {line.split()[0] for _, line in lines if line[0] == "E"}
         for number, line in sorted(lines, key=lambda each: each[1][0] != "T"):  # a line may name a later one's entity
@@ -71,7 +73,7 @@ class Brat(CorpusFormat):
         return document
 
     def revise(self, record: Record, revision: Revision) -> None:
-        record["text"] = revision.text
+        record["text"] = _BOM + revision.text[1:] if record["text"].startswith(_BOM) else revision.text
         for number, line in enumerate(record["lines"]):
             if match := _TEXT_BOUND.fullmatch(line):
                 fragments = _fragments(match)
@@ -145,6 +147,16 @@ def _read_line(document: Document, line: str, events: set[str]) -> None:
         raise ExampleError(f"not a brat annotation: {line!r:.60}")
 
 
+def _as_annotated(text: str, lines: list[str]) -> str:
+    """brat counts a byte-order mark, which decoding drops. Git and editors add carriage returns that it never saw."""
+    matches = [match for match in map(_TEXT_BOUND.fullmatch, lines) if match]
+
+    def fits(reading: str) -> bool:
+        return all(" ".join(reading[a:b] for a, b in _fragments(match)) == match[4] for match in matches)
+
+    return next(filter(fits, (text, _BOM + text, text.replace("\r\n", "\n"))), text)
+
+
 def _annotation_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [file for file in [path.with_suffix(".ann")] if path.suffix in (".ann", ".txt") and file.is_file()]
@@ -161,14 +173,12 @@ class _Folder(Container):
         for file in self._files:
             name = file.relative_to(self._root or "")
             try:
-                text, lines = (self._read(each) for each in (file.with_suffix(".txt"), file))
+                text, annotations = (self._read(each) for each in (file.with_suffix(".txt"), file))
             except InputError as error:
                 yield str(name), ExampleError(str(error))
             else:
-                yield (
-                    str(name),
-                    {"id": name.with_suffix("").as_posix(), "text": text, "lines": re.split("\r?\n", lines)},
-                )
+                lines, identifier = re.split("\r\n?|\n", annotations), name.with_suffix("").as_posix()
+                yield str(name), {"id": identifier, "text": _as_annotated(text, lines), "lines": lines}
 
     def _read(self, path: Path) -> str:
         text = ""

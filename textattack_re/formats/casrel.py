@@ -12,7 +12,7 @@ from textattack_re.formats.documents.layout import Layout
 from textattack_re.formats.documents.revision import Revision
 from textattack_re.formats.format import register_format
 from textattack_re.formats.json_files import JsonArray
-from textattack_re.formats.names import find_names
+from textattack_re.formats.names import Span, find_names
 
 MAX_NAMES = 1_000  # in one text, which is searched for each
 
@@ -49,11 +49,14 @@ class CasRel(CorpusFormat):
         if len(names) > MAX_NAMES:
             raise ExampleError(f"{len(names):,} names, and a text may have {MAX_NAMES:,}; split it")
         document = Document(sentence.text, sentence_starts=[0])
+        by_place: dict[tuple[Span, ...], str] = {}
+        keys = {}  # two spellings of a name are one entity, or a related pair would also be an unrelated one
         for name, spans in find_names(sentence.text, names).items():
-            if spans:
-                document.add_entity(name, None, *spans)
+            keys[name] = by_place.setdefault(tuple(spans), name) if spans else name
+        for place, name in by_place.items():
+            document.add_entity(name, None, *place)
         for head, label, tail in triples:
-            document.relate_if_mentioned(head, tail, label)
+            document.relate_if_mentioned(keys[head], keys[tail], label)
         document.extras = other_fields([record], "id", "text", "triple_list", "spo_list")
         return document
 

@@ -29,6 +29,7 @@ _LABEL = (
     "class",
     "target",
     "isduplicate",
+    "predicate",
 )
 
 

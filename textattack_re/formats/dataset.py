@@ -129,7 +129,7 @@ def skips_invalid(data: Dataset) -> bool:
 def _read(data: Dataset, labelled: bool) -> Entries:
     for place, entry in data._reader.entries():
         if labelled and isinstance(entry, Example) and entry.label is None:
-            entry = ExampleError("the label is missing; if its column has an unusual name, pass --label-column")
+            entry = ExampleError(data._reader.format.missing_label)
         yield f"{data.name}, {place}", entry
 
 

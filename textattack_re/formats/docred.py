@@ -15,12 +15,14 @@ from textattack_re.formats.documents.layout import Layout
 from textattack_re.formats.documents.revision import Revision
 from textattack_re.formats.format import register_format
 from textattack_re.formats.json_files import JsonArray
+from textattack_re.formats.names import Span, same_name
 
 
 class _Mention(Struct):
     sent_id: int
     pos: tuple[int, int]  # tokens of its sentence, end excluded
     type: str | None = None
+    name: str | None = None
 
 
 class _Fact(Struct):
@@ -38,7 +40,7 @@ class _FactColumns(Struct):
 class _Document(Struct, rename={"entities": "vertexSet"}):
     sents: list[list[str]]
     entities: list[list[_Mention]]
-    labels: list[_Fact] | _FactColumns
+    labels: list[_Fact] | _FactColumns | None = None  # the test file has none
 
 
 @register_format("docred")
@@ -56,6 +58,7 @@ class DocRed(CorpusFormat):
     def document(self, record: Fields) -> Document:
         given = parse(record, _Document)
         document, starts = Document.of_tokens(given.sents), _starts(given.sents)
+        named: list[tuple[Span, str]] = []
         for number, mentions in enumerate(given.entities):
             spans = []
             for mention in mentions:
@@ -63,10 +66,15 @@ class DocRed(CorpusFormat):
                 if not (0 <= sentence < len(given.sents) and 0 <= start < end <= len(given.sents[sentence])):
                     raise ExampleError(f"entity {number}: sentence {sentence} has no tokens [{start}, {end})")
                 spans.append(document.token_span(starts[sentence] + start, starts[sentence] + end))
+                named += [(spans[-1], mention.name)] if mention.name else []
             if not spans:
                 raise ExampleError(f"entity {number} has no mention")
             document.add_entity(number, mentions[0].type, *spans)
+        _check_names(document, named)
         document.extras = other_fields([record], "title", "sents", "vertexSet", "labels")
+        if given.labels is None:
+            document.is_labelled = False
+            return document
         if isinstance(given.labels, list):
             document.extras |= other_fields(record["labels"], "h", "t", "r")
             for fact in given.labels:
@@ -104,12 +112,24 @@ class DocRed(CorpusFormat):
                 found.append({"name": name, "sent_id": sentence, "pos": position, "type": kind})
             return found
 
+        labels = [{"r": r, "h": numbers[h], "t": numbers[t], "evidence": []} for h, t, r in document.relations]
         return {
             "title": document.id,
             "sents": [list(layout.tokens[start:end]) for start, end in pairwise(edges)],
             "vertexSet": list(map(mentions, document.entities)),
-            "labels": [{"r": r, "h": numbers[h], "t": numbers[t], "evidence": []} for h, t, r in document.relations],
+            **({"labels": labels} if document.is_labelled else {}),
         }
+
+
+def _check_names(document: Document, named: list[tuple[Span, str]]) -> None:
+    """DocRED itself has a few names that differ from their tokens. Where most do, the offsets are wrong."""
+    wrong = [(span, name) for span, name in named if not same_name(name, document.words(span))]
+    if 2 * len(wrong) > len(named):
+        span, name = wrong[0]
+        raise ExampleError(
+            f"{len(wrong)} of {len(named)} names contradict their spans, such as {name!r:.60}, whose tokens are "
+            f"{document.words(span)!r:.60}; pos must count within a sentence, end excluded"
+        )
 
 
 def _starts(sentences: list[list[Any]]) -> list[int]:

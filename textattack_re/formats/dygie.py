@@ -35,7 +35,7 @@ class _Relation(Struct, array_like=True):
 
 class _Document(Struct):
     sentences: list[list[str]]
-    relations: list[list[_Relation]]
+    relations: list[list[_Relation]] | None = None
     ner: list[list[_Mention]] = []
     clusters: list[list[tuple[int, int]]] = []
     events: list[list[list[Any]]] = []
@@ -53,6 +53,7 @@ class Dygie(CorpusFormat):
     def document(self, record: Fields) -> Document:
         given = parse(record, _Document)
         document = Document.of_tokens(given.sentences)
+        document.is_labelled = given.relations is not None
 
         def entity(start: int, last: int, type: str | None = None) -> str:
             if (key := _key(start, last)) not in document.entities:
@@ -61,7 +62,7 @@ class Dygie(CorpusFormat):
 
         for mention in (mention for sentence in given.ner for mention in sentence):
             entity(mention.start, mention.last, mention.type)
-        for each in (relation for sentence in given.relations for relation in sentence):
+        for each in (relation for sentence in given.relations or () for relation in sentence):
             document.relate(
                 entity(each.head_start, each.head_last), entity(each.tail_start, each.tail_last), each.label
             )
@@ -99,12 +100,13 @@ class Dygie(CorpusFormat):
         for head, tail, label in relations:
             offsets = [spans[head][0], spans[head][1] - 1, spans[tail][0], spans[tail][1] - 1]
             joined[bisect_right(edges, offsets[0])].append([*offsets, label])
+        by_sentence = [joined[number] for number in range(1, len(edges))]
         return {
             "doc_key": layout.document.id,
             **({"dataset": like["dataset"]} if like and "dataset" in like else {}),
             "sentences": [list(layout.tokens[start:end]) for start, end in pairwise(edges)],
             "ner": [ner[number] for number in range(1, len(edges))],
-            "relations": [joined[number] for number in range(1, len(edges))],
+            **({"relations": by_sentence} if layout.document.is_labelled else {}),
             "clusters": [[[a, b - 1] for a, b in group] for group in layout.mentions.values() if len(group) > 1],
         }
 

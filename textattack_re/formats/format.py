@@ -45,6 +45,7 @@ class Format:
     endings: tuple[str, ...] = ()  # of the files that `convert` writes in this format unless told otherwise
     has_entities: bool | None = None  # None if it holds examples both with and without
     keeps_entities = False  # whether it cannot be written back once an entity is edited, as other pairs share that
+    missing_label = "the label is missing; if its column has an unusual name, pass --label-column"
 
     @property
     def description(self) -> str:

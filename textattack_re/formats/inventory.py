@@ -42,6 +42,9 @@ class Inventory:
         entities = document.entities.values()
         mentions = {(span, entity.type) for entity in entities for span in entity.mentions}
         self.counts["documents"] += 1
+        self.counts["marks that a document's relations are unknown"] += not (
+            document.is_labelled and document.is_complete
+        )
         self.counts["relations"] += sum(map(len, related.values()))
         self.counts["entity mentions"] += len({span for span, _ in mentions})
         self.counts["entity types"] += sum(kind not in (None, UNTYPED) for _, kind in mentions)

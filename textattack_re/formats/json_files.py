@@ -1,5 +1,6 @@
 """JSON Lines, arrays wherever they stand in a file, and FewRel's object of arrays, all read one record at a time."""
 
+import ast
 import json
 import re
 import sqlite3
@@ -17,12 +18,21 @@ from textattack_re.formats.textfile import MAX_LINE, TextFile
 MAX_NESTING = 100
 _TOO_DEEP = f"nested deeper than {MAX_NESTING} levels"
 _TEXT_FIELDS = {"text", "sentence", "token", "tokens", "sents", "sentences", "passages", "annotations", "completions"}
+_ESCAPE = re.compile(r"\\.")
 _HERE = "\0records\0"  # stands for the records while what surrounds them is written
+
+
+def _from_python(line: str) -> str:
+    """OpenNRE reads its lines as Python, so many of its files were written with `str`."""
+    try:
+        return json.dumps(ast.literal_eval(line))
+    except (SyntaxError, TypeError, ValueError, MemoryError):
+        return line
 
 
 def _as_row(line: str) -> Fields | ExampleError:
     try:
-        value = json.loads(line)
+        value = json.loads(_from_python(line) if line.startswith("{'") else line)
     except ValueError as error:
         return ExampleError(f"not valid JSON: {getattr(error, 'msg', error)}")
     except RecursionError:
@@ -39,11 +49,25 @@ def _as_row(line: str) -> Fields | ExampleError:
     return value
 
 
+def _without_nan(pieces: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Python writes a data frame's empty cell as NaN, which ijson refuses. It becomes null."""
+    quotes = 0
+    for line, piece in pieces:
+        while piece.endswith(("\\", "N", "Na")) and len(piece) < MAX_LINE and (more := next(pieces, None)):
+            piece += more[1]
+        *parts, last = piece.split("NaN")
+        for number, part in enumerate(parts):
+            quotes += _ESCAPE.sub("", part).count('"')
+            parts[number] += "NaN" if quotes % 2 else "null"
+        quotes += _ESCAPE.sub("", last).count('"')
+        yield line, "".join(parts) + last
+
+
 class _Feed:
     """Hands ijson a line at a time, so that a record or an error has a line number."""
 
     def __init__(self, file: TextFile) -> None:
-        self._file, self._pieces = file, file.pieces()
+        self._file, self._pieces = file, _without_nan(file.pieces())
         self.line = self._size = self._open = 0
 
     def read(self, size: int) -> bytes:

@@ -79,6 +79,10 @@ class LabelStudio(CorpusFormat):
             else:
                 cause = "in a cancelled annotation" if annotation.was_cancelled else "in another annotation of its task"
                 document.left_out += [LeftOut(cause)] * len(relations)
+        if chosen is None:  # a model's guesses and unfinished work are no true labels
+            for cause, others in (("in a prediction", task.predictions), ("in a draft", task.drafts)):
+                results = (result for each in others if isinstance(each, _Annotation) for result in each.result)
+                document.left_out += [LeftOut(cause) for result in results if result.type == "relation"]
         document.extras = other_fields([record], "id", "data", *_PARTS[:2]) | other_fields([task.data], key)
         return document
 

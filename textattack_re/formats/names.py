@@ -36,10 +36,10 @@ def find_names(text: str, names: Iterable[str]) -> dict[str, list[Span]]:
 
 
 def _places(text: str, name: str) -> list[Span]:
-    """As it is written or, failing that, in any letter case and spacing."""
+    """As it is written or, failing that, in any letter case and spacing. WebNLG spells a space as an underscore."""
     if not name.strip():
         return []
-    loose = r"(?i)" + r"\s*".join(map(re.escape, re.findall(r"\w+|\S", name)))
+    loose = r"(?i)" + r"[\s_]*".join(map(re.escape, re.findall(r"[^\W_]+|[^\s_]", name) or [name]))
     for pattern in (re.escape(name.strip()), loose):
         spans = [match.span() for match in re.finditer(pattern, text)]
         if whole := [span for span in spans if is_whole_words(text, span)]:

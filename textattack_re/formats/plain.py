@@ -30,6 +30,11 @@ class PlainText(RowFormat):
 
     def schema(self, source: Source) -> Schema:
         found = source.options.columns.require(source.column_names, source.name)
+        if any(_are_spans(row.get(found.label or "")) for row in source.sample):
+            raise InputError(
+                f"{source.name}: the column {found.label!r} holds spans, and there are no relations; export from Label "
+                "Studio as JSON and not JSON-MIN, or from doccano as JSONL(relation)"
+            )
         if not source.is_format_named and (sign := sign_of_entities(source.sample, found)):
             raise InputError(
                 f"{source.name}: {sign}, and they would not be protected; name their columns with --head-column and "
@@ -40,6 +45,10 @@ class PlainText(RowFormat):
     def row(self, example: Example) -> dict[str, Any]:
         texts: dict[str, Any] = dict(zip(("text", "text_pair"), example.texts, strict=False))
         return other_fields(example, texts | {"label": example.label})
+
+
+def _are_spans(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(each, list | dict) for each in value)
 
 
 @dataclass

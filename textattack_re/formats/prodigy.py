@@ -44,7 +44,8 @@ class Prodigy(CorpusFormat):
 
     def fits(self, fields: Fields) -> bool:
         is_task = "_task_hash" in fields and "tokens" in fields
-        return "text" in fields and (is_task or ("relations" in fields and ("spans" in fields or "answer" in fields)))
+        has_own_fields = "spans" in fields or "answer" in fields or ("tokens" in fields and "entities" not in fields)
+        return "text" in fields and (is_task or ("relations" in fields and has_own_fields))
 
     def document(self, record: Fields) -> Document:
         task = parse(record, _Task)

@@ -46,8 +46,8 @@ def read_tokens(fields: Fields) -> tuple[str, ...]:
 
 
 def read_offset(value: Any) -> int:
-    if isinstance(value, str) and value.strip().isdecimal() and len(value) < 20:
-        return int(value)
+    if isinstance(value, str) and (digits := re.fullmatch(r"\s*(\d{1,19})(\.0+)?\s*", value)):  # pandas writes 4.0
+        return int(digits[1])
     if (isinstance(value, int) and not isinstance(value, bool)) or (isinstance(value, float) and value.is_integer()):
         return int(value)
     raise ExampleError(f"an offset must be a whole number, not {value!r:.60}")

@@ -15,6 +15,7 @@ _COLUMN = re.compile(
     r"|(head|tail|subj|subject|obj|object|entity)(start|begin|end|span|pos|offsets?|entity|mention|type|idx|index).*"
 )
 _TAG = re.compile(r"[<\[]/([A-Za-z][\w:=-]{0,40})[>\]]")  # that closes
+_BRACKETED = re.compile(r"\[(?!CLS|SEP|MASK|UNK|PAD)([A-Za-z][^\[\]=]{0,80})\](?!\()")  # and is no Markdown link
 _HTML = re.compile(r"(?i)[abipqsu]|br|em|strong|div|span|su[bp]|h\d|[ou]l|li|t[dhr]|table|font|code|pre|url|quote")
 _PLACEHOLDER = re.compile(r"@[A-Z][A-Z_-]*\$|\b(?:SUBJ|OBJ|ENTITY|DRUG)[-_]?[A-Z\d]+\b|\[unused\d\]")
 _ENCLOSED = re.compile(r"(?<!\S)([@#$*^|~]{1,3}) ?[^\s@#$*^|~][^@#$*^|~]{0,80}\1(?!\w)|(\{)[^{}]{1,80}\}|([⟦⟪])")
@@ -42,7 +43,7 @@ def sign_of_entities(sample: Sequence[Fields], columns: Columns) -> str | None:
 
 
 def _has_markers(text: str) -> bool:
-    tags = [name for name in _TAG.findall(text) if not _HTML.fullmatch(name)]
+    tags = [name for name in (*_TAG.findall(text), *_BRACKETED.findall(text)) if not _HTML.fullmatch(name)]
     found = (tags, _PLACEHOLDER.findall(text), _ENCLOSED.findall(text))
     return sum(map(len, found)) > 1 or bool(style_of(text)) or has_own_types(text)
 

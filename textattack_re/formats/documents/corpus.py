@@ -28,6 +28,9 @@ class CorpusFormat(RecordFormat):
     rank = 30
     keeps_entities = True
     options: tuple[str, ...] = (*RecordFormat.options, "negatives", "context", "random_seed")
+    missing_label = (
+        "the document has no labels, as in a test file that withholds them, so it cannot be scored or learnt"
+    )
     id_field: str | None = "id"
 
     @abstractmethod

@@ -43,6 +43,7 @@ class Document:
     passage_starts: Sequence[int] = ()
     is_undirected: bool = False
     is_complete: bool = True  # whether a pair without a relation is known to have none
+    is_labelled: bool = True  # a test file may withhold the relations, and its pairs then have no label
     other_spans: list[Span] = field(default_factory=list)  # annotated, but not as entities
     left_out: list[LeftOut] = field(default_factory=list)
     doubtful_pairs: set[tuple[str, str]] = field(default_factory=set)  # linked by what was left out, so not unrelated

@@ -44,7 +44,8 @@ def pair_example(parsed: Parsed, pair: Pair, labels: Sequence[str], whole_docume
     mentions = within(sorted(others - {*spans}), (start, end))
     text = layout.excerpt(start, end)
     gaps = layout.gaps if whole_document and text.gaps else text.gaps
-    example = Example(text.tokens, head, tail, labels[0], gaps, mentions=mentions, other_labels=tuple(labels[1:]))
+    label = labels[0] if labels else None
+    example = Example(text.tokens, head, tail, label, gaps, mentions=mentions, other_labels=tuple(labels[1:]))
     ids = {"id": pair[0], "name": example.surface(head)}, {"id": pair[1], "name": example.surface(tail)}
     origin = Origin(parsed, (start, end), example.validated())
     return replace(example, row=Row({"origin": origin}, {"document": document.id}, ids))
@@ -87,6 +88,7 @@ def as_document(identifier: str, examples: Sequence[Example]) -> Document:
                 document.entities[key] = Concept(entity.type, [span])
             pair.append(keys[span, entity.type])
         document.relations += [Relation(pair[0], pair[1], label) for label in example.labels if label != NO_RELATION]
+    document.is_labelled = any(example.labels for example in examples)
     document.relations = list(dict.fromkeys(document.relations))
     return document
 

@@ -114,8 +114,12 @@ class Negatives:
         kept = [pair for pair in wanted if next(draws, True)]
         return [self._ordered(document, pair) for pair in kept] if document.is_undirected else kept
 
+    def unlabelled(self, layout: Layout) -> list[Pair]:
+        """The pairs of a document that withholds its relations. Any of them could be related."""
+        return [] if layout.document.is_labelled else list(unannotated_pairs(layout, self.choice == "all"))
+
     def _candidates(self, layout: Layout) -> Iterator[Pair]:
-        if self.choice == "none" or not layout.document.is_complete:
+        if self.choice == "none" or not layout.document.is_complete or not layout.document.is_labelled:
             return iter(())
         return unannotated_pairs(layout, self.choice == "all")
 

@@ -74,6 +74,7 @@ class CorpusReader(Reader):
                     raise parsed
                 related, _ = related_pairs(parsed.layout)
                 pairs = related | {pair: [NO_RELATION] for pair in negatives.of(parsed.layout, draws)}
+                pairs |= {pair: [] for pair in negatives.unlabelled(parsed.layout)}
             except ExampleError as error:
                 yield place, error
             else:
