@@ -22,6 +22,19 @@ FOLDS = 10
 SWORDS_WEIGHT = 0.3  # of one of its substitutes, beside an edit of a real attack
 CANDIDATES = "candidates"  # the source of edits that no attack chose: they are fitted to, and are no successes
 SIGNALS = QUICK + SLOW
+QUICK_TERMS = (
+    *QUICK,
+    *(f"untied * {name}" for name in ("noun", "word vectors", "old senses", "carries")),
+    *(f"listed * {name}" for name in ("noun", "carries", "fit against old")),
+    *("words added * governs", "word vectors * word vectors"),
+)
+ALL_TERMS = (
+    *QUICK_TERMS,
+    *SLOW,
+    *(f"listed * {name}" for name in ("likeness", "probability against old", "next word, if lower")),
+    *("listed * expected against old", "untied * likeness", "likeness * likeness", "next word * next word"),
+    *(f"{name} * {name}" for name in ("probability against old", "expected against old", "later words")),
+)
 
 
 class Described(NamedTuple):
@@ -66,7 +79,7 @@ def fit(described, names):
         if chance is not None
     ]
     signals, chances, is_swords = map(np.array, zip(*rows, strict=True))
-    signals = np.column_stack([signals[:, [SIGNALS.index(name) for name in names]], is_swords])
+    signals = np.column_stack([naturalness.terms(signals, names), is_swords])
     mean, deviation = signals.mean(axis=0), signals.std(axis=0) + 1e-6
     weight = np.where(is_swords, SWORDS_WEIGHT, 1)
     model = LogisticRegression(C=0.1, max_iter=1000).fit(
@@ -80,7 +93,8 @@ def fit(described, names):
 
 
 def predict(each, weights):
-    odds = each.signals @ [weights.get(name, 0) for name in SIGNALS] + weights["bias"]
+    names = [name for name in weights if name != "bias"]
+    odds = naturalness.terms(each.signals, names) @ [weights[name] for name in names] + weights["bias"]
     return math.prod(1 / (1 + np.exp(-odds))) * naturalness.VETOED**each.vetoes
 
 
@@ -101,7 +115,7 @@ def main():
     parts = {"successes": ~np.isin(sources, ["swords", CANDIDATES]), "SWORDS": sources == "swords"}
     parts[CANDIDATES] = sources == CANDIDATES
     parts = {name: rows for name, rows in parts.items() if rows.any()}
-    choices = {"all": SIGNALS, "quick": QUICK, "DistilGPT2 alone": SLOW[SLOW.index("probability") :]}
+    choices = {"all": ALL_TERMS, "quick": QUICK_TERMS, "DistilGPT2 alone": SLOW[SLOW.index("probability") :]}
     found = {name: cross_validate(described, names) for name, names in choices.items()}
     show(
         ["signals", *(f"AUC, {rows.sum()} {name} ({valid[rows].sum()} valid)" for name, rows in parts.items())],
@@ -124,7 +138,7 @@ def main():
         ),
     )
     if bench.flags.write:
-        content = {"quick": fit(described, QUICK), "full": fit(described, SIGNALS)}
+        content = {"quick": fit(described, QUICK_TERMS), "full": fit(described, ALL_TERMS)}
         naturalness.WEIGHTS.write_text(json.dumps(content, indent=1) + "\n")
 
 

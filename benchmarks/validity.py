@@ -1,4 +1,4 @@
-"""Raw and valid success of five attacks, the valid successes for each second of CPU, and a sheet for a blind reading."""
+"""Raw and valid success of five attacks, valid successes for each second of CPU, and a sheet for a blind reading."""
 
 import json
 import os

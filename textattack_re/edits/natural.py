@@ -12,6 +12,7 @@ from textattack_re.edits.naturalness import estimates
 from textattack_re.edits.protection import editable_positions, entity_positions
 from textattack_re.edits.synonyms import LETTERS, Candidate, Synonyms, inflect_all
 from textattack_re.language import lexicon
+from textattack_re.language.casing import is_capitalised_inside
 from textattack_re.language.forms import Word, analyse
 from textattack_re.language.masked import reading_around
 from textattack_re.language.paraphrases import FUNCTION_WORD, paraphrases
@@ -92,17 +93,13 @@ class NaturalWords(Synonyms):
         for position in editable_positions(example, locked):
             word = analyse(example.tokens[position].lower(), tags[position])
             is_known = bool(word.tag) or word.word_class == FUNCTION_WORD
-            is_kept = any(
-                name in self.forbidden_words or name in self.protected_words for name in (word.text, word.lemma)
-            )
-            if (
-                is_known
-                and word.word_class in classes
-                and len(word.text) > 1
-                and not is_kept
-                and "NNP" not in tags[position]
-            ):
+            is_name = "NNP" in tags[position] or is_capitalised_inside(example.tokens, position)
+            if is_known and word.word_class in classes and not is_name and not self._is_kept(word):
                 yield position, word
+
+    def _is_kept(self, word: Word) -> bool:
+        names = (word.text, word.lemma)
+        return len(word.text) < 2 or any(name in self.forbidden_words or name in self.protected_words for name in names)
 
     def offered(self, example: Example, position: int, word: Word, locked: Collection[int]) -> Sequence[Edit]:
         """Before the judge has had a look."""

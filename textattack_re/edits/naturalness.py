@@ -22,16 +22,29 @@ VETOED = 0.01
 _BATCH = 64  # changes in one pass of the networks
 
 
+def terms(signals: np.ndarray, names: Sequence[str]) -> np.ndarray:
+    """A column for each name: a signal, or the product of two, as in "listed * likeness"."""
+    first, second = _factors(tuple(names))
+    padded = np.column_stack([signals, np.ones(len(signals))])
+    return padded[:, first] * padded[:, second]
+
+
 @functools.cache
-def _stage(name: str) -> tuple[np.ndarray, float]:
+def _factors(names: tuple[str, ...]) -> np.ndarray:
+    return np.array([[*map((QUICK + SLOW).index, name.split(" * ")), -1][:2] for name in names]).T
+
+
+@functools.cache
+def _stage(name: str) -> tuple[tuple[str, ...], np.ndarray, float]:
     weights = json.loads(WEIGHTS.read_text())[name]
-    return np.array([weights[signal] for signal in (QUICK if name == "quick" else QUICK + SLOW)]), weights["bias"]
+    bias = weights.pop("bias")
+    return tuple(weights), np.array(list(weights.values())), bias
 
 
-def _probabilities(name: str, signals: np.ndarray) -> list[float]:
+def _probabilities(stage: str, signals: np.ndarray) -> list[float]:
     """Without the digits that vary with the batch."""
-    weights, bias = _stage(name)
-    return (1 / (1 + np.exp(-(signals @ weights + bias).clip(-30, 30)))).round(4).tolist()
+    names, weights, bias = _stage(stage)
+    return (1 / (1 + np.exp(-(terms(signals, names) @ weights + bias).clip(-30, 30)))).round(4).tolist()
 
 
 def _facts(words: Sequence[str]) -> tuple[int, list[str]]:

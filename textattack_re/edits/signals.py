@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
@@ -12,8 +13,7 @@ from wordfreq import zipf_frequency
 from textattack_re.core.example import Edit, Example
 from textattack_re.edits.changes import Change
 from textattack_re.edits.plausibility import gloss_match, topic_around
-from textattack_re.language import lexicon
-from textattack_re.language.casing import hides_names
+from textattack_re.language.casing import hides_names, is_capitalised_inside
 from textattack_re.language.fluency import Branch, passage_around
 from textattack_re.language.forms import Word, analyse, analyse_like
 from textattack_re.language.masked import reading_around
@@ -26,11 +26,12 @@ from textattack_re.language.words import STOP_WORDS
 
 OF_WORDS = (
     *TIES,
-    *("listed", "listed function word", "word vectors", "frequency", "far from middling frequency", "old frequency"),
+    *("listed", "listed both ways", "listed function word", "untied", "word vectors", "same stem"),
+    *("frequency", "far from middling frequency", "old frequency"),
     *("senses", "old senses", "other form", "same lemma", "words added", "words removed"),
 )
 OF_PLACE = ("noun", "verb", "adjective", "function word", "name", "fixed phrase", "governs", "compound", "carries")
-IN_CONTEXT = ("sense in context", "fit", "fit against best", "fit against old", "carries, unlisted")
+IN_CONTEXT = ("sense in context", "fit", "fit against best", "fit against old")
 QUICK = (*OF_WORDS, *OF_PLACE, *IN_CONTEXT)
 SLOW = (
     *("likeness", "recalls old", "expected", "expected against old"),
@@ -38,6 +39,7 @@ SLOW = (
 )
 
 MAX_WORDS = 8  # of a change; a longer one is a rewriting, and these signals say nothing about it
+_STEM = 5  # letters that "activation" and "activating" share at least
 _FOLLOWING = 3  # words after a change whose probability counts
 _FLOOR = -15.0  # of a log-probability or a difference of them; one signal must not outweigh all others
 
@@ -49,11 +51,15 @@ def _of_words(old: Word, new: str) -> tuple[Word, tuple[float, ...]]:
     is_listed = other.lemma in paraphrases(old.word_class, old.lemma)
     vectors, frequency = encoder_vectors().unit([old.lemma, other.lemma]), zipf_frequency(new, "en")
     growth = new.count(" ") - old.text.count(" ")
+    tied, shared_start = ties(*profiles), os.path.commonprefix([old.text, new])
     return other, (
-        *ties(*profiles),
+        *tied,
         is_listed,
+        is_listed and old.lemma in paraphrases(old.word_class, other.lemma),
         is_listed and old.word_class == FUNCTION_WORD,
+        not is_listed and not tied[TIES.index("synonym")],
         vectors[0] @ vectors[1],
+        not is_listed and len(shared_start) >= min(_STEM, len(old.text), len(new)),
         frequency,
         (frequency - 4.5) ** 2,
         zipf_frequency(old.text, "en"),
@@ -66,7 +72,7 @@ def _of_words(old: Word, new: str) -> tuple[Word, tuple[float, ...]]:
 
 
 def _carries(example: Example, start: int, word_class: str) -> float:
-    """How likely the word is to be the one that states the relation: a verb or one of few words between the entities."""
+    """How likely the word is to state the relation: it is a verb, or one of few words, between the entities."""
     if not example.entities:
         return 0.0
     first, second = sorted(example.entities, key=lambda entity: entity.start)
@@ -84,7 +90,7 @@ def _of_place(example: Example, start: int, end: int, word: Word) -> tuple[float
     before, after = tags[start - 1] if start else "", tags[end] if end < len(tags) else ""
     return (
         *(word.word_class == each for each in ("n", "v", "a", FUNCTION_WORD)),
-        tags[start].startswith("NNP"),
+        tags[start].startswith("NNP") or is_capitalised_inside(tokens, start),
         bool(word.tag) and is_fixed(tokens, start, word.tag),
         word.word_class != FUNCTION_WORD and after in ("IN", "TO", "RP"),
         word.word_class == "n" and "NN" in (before[:2], after[:2]),
@@ -114,8 +120,7 @@ def quick_signals(example: Example, changes: Sequence[Change]) -> np.ndarray:
         for text, fit in zip(texts, fits, strict=True):
             new, of_words = _of_words(old, text)
             shared = sum(senses.get(sense, 0) for sense in profile(new.word_class, new.lemma).senses)
-            carries = 0 if of_words[OF_WORDS.index("listed")] else place[-1]
-            rows.append((*of_words, *place, shared**0.5, fit, max(fit - best, _FLOOR), fit - own, carries))
+            rows.append((*of_words, *place, shared**0.5, fit, max(fit - best, _FLOOR), fit - own))
     return np.array(rows, float).reshape(len(rows), len(QUICK))
 
 

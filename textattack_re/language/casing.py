@@ -16,3 +16,9 @@ def hides_names(tokens: Sequence[str]) -> bool:
     if sum(map(str.isupper, words)) >= max(_LEAST_WORDS - 1, _SHARE_IN_CAPITALS * len(words)):
         return True
     return sum(word[0].isupper() for word in words) >= _LEAST_WORDS
+
+
+def is_capitalised_inside(tokens: Sequence[str], position: int) -> bool:
+    """Whether a capital marks the word as a name or part of one, as in "a French composer"."""
+    is_first = not position or tokens[position - 1][-1:] in '.!?:"“`('
+    return tokens[position][:1].isupper() and not is_first and not hides_names(tokens)
