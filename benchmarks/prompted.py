@@ -7,7 +7,7 @@ from common import Bench, percent, show
 
 import textattack_re as tre
 
-RELATED, UNRELATED = 90, 30
+RELATED, UNRELATED = 60, 15
 ZERO_SHOT = {"DeBERTa NLI": "nli:cross-encoder/nli-deberta-v3-small", "Flan-T5 base": "prompt:google/flan-t5-base"}
 DESCRIPTIONS = {
     "Work_For": "{head} works for {tail}.",

@@ -10,7 +10,7 @@ import transformers
 import textattack_re as tre
 from tests import toys
 from tests.victims import tiny
-from textattack_re.victims.loaders.nli import hypothesis
+from textattack_re.victims.hypotheses import hypothesis
 
 pytestmark = pytest.mark.usefixtures("reply_cache")
 
@@ -57,6 +57,31 @@ def test_a_sequence_to_sequence_model_is_too_and_no_later_command_scores_a_promp
         assert model.victim.calls.made == calls and model.identified and model.is_costly
 
 
+def test_by_default_each_label_is_a_lettered_statement(tmp_path, monkeypatch):
+    def likelihoods(self, messages, replies):
+        asked.append(([turn["content"] for turn in messages], replies))
+        return [0 if reply == "(C)" else -5 for reply in replies]
+
+    asked, tricky = [], toys.sentence("⟦{tail}⟧ saw ⟪Rome⟫ {labels}", "false")
+    monkeypatch.setattr("textattack_re.victims.likelihood.LanguageModel.likelihoods", likelihoods)
+    network = tiny.network("t5", "AutoModelForSeq2SeqLM")
+    spec = f"prompt:{tiny.saved(tmp_path / 'lm', network, tiny.tokenizer('$A </s>'))}"
+    descriptions = {"born in": "{head} was born in {tail}.", "Work_For": "as staff"}
+    model = tre.load_model(
+        spec, labels=["false", "born in", "Work_For"], label_descriptions=descriptions, prompt_examples=[ANN]
+    )
+    assert tre.evaluate(model, [tricky], no_relation_label="false")["accuracy"] == 1
+    (_, answer, question), replies = asked[0]
+    assert (answer, replies) == ("(A)", ["(C)", "(A)", "(B)"])
+    assert question == (
+        "{tail} saw Rome {labels}\n\nWhich of these does the text state?\n"
+        "(A) {tail} was born in Rome.\n(B) {tail} work for Rome. (as staff)\n(C) None of these."
+    )
+    many = [f"label {number}" for number in range(27)]
+    tre.load_model(spec, labels=many)([ANN])
+    assert asked[-1][1] == many
+
+
 def test_a_sentence_cannot_end_the_turn_and_one_too_long_is_an_error(tmp_path):
     network = tiny.network("llama", "AutoModelForCausalLM", max_position_embeddings=200)
     model = tre.load_model(f"prompt:{tiny.saved(tmp_path / 'lm', network, tiny.tokenizer('$A', chat_template=CHAT))}")
@@ -88,6 +113,8 @@ def test_each_relation_is_a_hypothesis_and_no_relation_a_threshold(entailment, t
     for margin, accuracy in ((0.001, 1), (-0.001, 0)):
         model = tre.load_model(spec, label_descriptions=descriptions, threshold=entailed.max() + margin)
         assert tre.evaluate(model, [replace(ANN, label="false")], no_relation_label="false")["accuracy"] == accuracy
+    with pytest.raises(tre.InputError, match="use nli:NAME"):
+        tre.evaluate(tmp_path / "nli", [ANN])
     with pytest.raises(tre.InputError, match="`threshold` needs a no-relation label"):
         tre.evaluate(model, [ANN])
 

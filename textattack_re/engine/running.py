@@ -85,7 +85,7 @@ def announce_cost(job: Job, data: Dataset, count: int) -> None:
         log.warning("%d examples may each take hundreds of calls to %s; %s", count, job.model.name, limit)
     else:
         total = f"{each * count + job.model.usage.check_calls:,}"
-        log.warning("this may take up to %s calls to %s (%d an example); %s", total, job.model.name, each, limit)
+        log.warning("this may take up to %s calls to %s (%d for each example); %s", total, job.model.name, each, limit)
 
 
 def _reusable_records(job: Job, out: Path, total: int) -> int:

@@ -51,6 +51,8 @@ class HuggingFace(Network):
 
     def labels_for(self, data: Iterable[Example], no_relation: str | None) -> list[str]:
         labels = name_placeholders(self.labels, data)
+        if "entailment" in map(str.lower, labels) and set(labels).isdisjoint(labels_in(data)):
+            raise InputError("the data has none of this entailment model's labels; to ask it about them, use nli:NAME")
         if self._outputs == 1 and labels[0] == "no_relation":
             others = [label for label in labels_in(data) if label != labels[1]]
             return [others[0] if len(others) == 1 else no_relation or no_relation_label(others) or labels[0], labels[1]]

@@ -13,7 +13,7 @@ Token = tuple[str, Mapping[str, float]]  # the one that was chosen, and the log-
 def label_scores(label: str, tokens: Sequence[Token], matcher: LabelMatcher) -> np.ndarray:
     """Follows the tokens that spell `label`. An alternative's probability goes to the labels that it would lead to.
 
-    What the server does not list is shared among the other labels. The reply is the model's answer, so its label stays on top.
+    What the server does not list is shared among the other labels. The label that the reply names stays on top.
     """
     own, scores = matcher.labels.index(label), np.zeros(len(matcher.labels))
     spellings = list(map(squash, matcher.labels))

@@ -95,10 +95,15 @@ class Prompt:
         for shot in self.shots:
             if shot.label not in labels:
                 raise InputError(f"--prompt-examples has the label {shot.label!r}, which is not one of the model's")
-            turns += [("user", self._question(shot, labels)), ("assistant", str(shot.label))]
-        return [{"role": role, "content": text} for role, text in [*turns, ("user", self._question(example, labels))]]
+            answer = self.answers(shot, labels)[labels.index(shot.label)]
+            turns += [("user", self.question(shot, labels)), ("assistant", answer)]
+        return [{"role": role, "content": text} for role, text in [*turns, ("user", self.question(example, labels))]]
 
-    def _question(self, example: Example, labels: Sequence[str]) -> str:
+    def answers(self, example: Example, labels: Sequence[str]) -> list[str]:
+        """The reply that stands for each label."""
+        return list(labels)
+
+    def question(self, example: Example, labels: Sequence[str]) -> str:
         names, text = entity_names(example), render(example, self.marking)
         lines = [
             f"{label}: {fill(about, names)}" if (about := self.descriptions.get(label)) else label for label in labels

@@ -1,6 +1,5 @@
 """Relation extraction as entailment (Sainz et al. 2021): the sentence is the premise, each relation a hypothesis."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,9 +7,10 @@ import numpy as np
 
 from textattack_re.core.errors import ExampleError, InputError, log
 from textattack_re.core.example import Example
-from textattack_re.core.goal import no_relation_label, undirected
+from textattack_re.core.goal import no_relation_label
 from textattack_re.language.vectors import encodable
 from textattack_re.victims.calls import Calls, digest
+from textattack_re.victims.hypotheses import hypothesis
 from textattack_re.victims.loader import is_a, register_loader
 from textattack_re.victims.model import Model
 from textattack_re.victims.prompts import Prompt, ZeroShot, entity_names, fill
@@ -53,19 +53,6 @@ def adapt(
     calls = Calls(None, on_disk=False)  # nothing identifies live weights
     victim = Entailment(pipeline.model, pipeline.tokenizer, labels, label_descriptions or {}, threshold, calls)
     return Model(victim, hash=digest(label_descriptions))
-
-
-def hypothesis(label: str, description: str | None, has_entities: bool) -> str:
-    """A template. A description that names neither entity stands between the two, as the label's own words do."""
-    if description and ("{head}" in description or "{tail}" in description or not has_entities):
-        return description
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", re.split("[:/]", undirected(label))[-1]).lower().split()
-    if not has_entities:
-        return f"This text is {' '.join(words)}."
-    first, second = ("{tail}", "{head}") if re.search(r"\(e2, ?e1\)$", label) else ("{head}", "{tail}")
-    if not description and label != undirected(label) and len(words) == 2:  # SemEval's Cause-Effect(e1,e2)
-        return f"{first} is the {words[0]} and {second} is the {words[1]}."
-    return f"{first} {(description or ' '.join(words)).rstrip('.')} {second}."
 
 
 class Entailment(ZeroShot):
