@@ -25,7 +25,7 @@ SIGNALS = QUICK + SLOW
 QUICK_TERMS = (
     *QUICK,
     *(f"untied * {name}" for name in ("noun", "word vectors", "old senses", "carries")),
-    *(f"listed * {name}" for name in ("noun", "carries", "fit against old")),
+    *(f"listed * {name}" for name in ("noun", "carries", "fit against old", "words added")),
     *("words added * governs", "word vectors * word vectors"),
 )
 ALL_TERMS = (
@@ -33,6 +33,7 @@ ALL_TERMS = (
     *SLOW,
     *(f"listed * {name}" for name in ("likeness", "probability against old", "next word, if lower")),
     *("listed * expected against old", "untied * likeness", "likeness * likeness", "next word * next word"),
+    *(f"listed function word * {name}" for name in ("probability against old", "expected against old")),
     *(f"{name} * {name}" for name in ("probability against old", "expected against old", "later words")),
 )
 

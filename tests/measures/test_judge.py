@@ -130,8 +130,10 @@ def test_the_masked_models_logits_are_its_own():
     assert reading.try_out([(3, 4, "caused")])[0].likeness == pytest.approx(1, abs=1e-4)
 
 
-def test_attack_says_that_successes_are_unjudged_and_judges_them_later_without_attacking_again(cli, toy_data, tmp_path):
-    command = ["attack", "--model", toys.__file__, "--data", toy_data, "--out", tmp_path / "run", "-n", 5]
+def test_attack_says_that_successes_are_unjudged_and_judges_them_later_without_attacking_again(
+    cli, pcnn, toy_data, tmp_path
+):
+    command = ["attack", "--model", pcnn.name, "--data", toy_data, "--out", tmp_path / "run"]
     assert "unjudged" in cli(*command)
     before = list(tre.Run(tmp_path / "run").records())
     output = cli(*command, "--judge")
@@ -139,7 +141,8 @@ def test_attack_says_that_successes_are_unjudged_and_judges_them_later_without_a
     run = tre.Run(tmp_path / "run")
     successes = [record for record in run.records() if record["status"] == "success"]
     assert successes and all(record["valid"] == (record["validity"] >= VALID) for record in successes)
-    assert run.summary["valid_success_rate"] == sum(record["valid"] for record in successes) / 5
+    attacked = len(successes) + run.summary["failures"]
+    assert run.summary["valid_success_rate"] == sum(record["valid"] for record in successes) / attacked
     assert [record["edits"] for record in run.records()] == [record["edits"] for record in before]
     assert "valid success rate" in cli(*command)
 

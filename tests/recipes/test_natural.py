@@ -100,9 +100,10 @@ def test_entities_negation_and_numbers_stay():
 
 
 def test_textattack_gives_the_same_edits_and_queries_and_any_attack_can_use_the_judge(tmp_path):
-    from textattack import Attack
-
     from textattack_re import ta
+
+    # isort: split
+    from textattack import Attack
 
     data = toys.held_out(4)
     ours = list(tre.attack(toys.model, data, tmp_path / "run", "re-natural").records())

@@ -27,7 +27,7 @@ _LEAST_SENSE_SHARE = 0.08
 _LEAST_LIKENESS = 0.25  # of word vectors; the masked model also suggests whatever else could stand there
 _UNLISTED = 6  # for each word, those that get as far as the quick signals
 _LEAST_ESTIMATE = 0.4
-_MOST_FOR_A_WORD = 6
+_MOST_FOR_A_WORD = 10
 
 
 @functools.lru_cache(1 << 13)

@@ -14,6 +14,8 @@ from textattack_re.core.example import Edit, Example
 from textattack_re.edits.changes import Change, changes
 from textattack_re.edits.signals import MAX_WORDS, QUICK, SLOW, quick_signals, slow_signals
 from textattack_re.language.antonyms import are_opposed
+from textattack_re.language.forms import verb_forms
+from textattack_re.language.tagging import tag
 from textattack_re.language.words import NEGATIONS, NUMBERS
 
 WEIGHTS = Path(__file__).with_name("naturalness.json")  # written by benchmarks/judge.py
@@ -55,12 +57,21 @@ def _facts(words: Sequence[str]) -> tuple[int, list[str]]:
 
 
 def is_vetoed(tokens: tuple[str, ...], change: Change) -> bool:
-    """Networks find opposites and other numbers fitting, so rules tell them. A rewritten passage is not vouched for."""
+    """Networks let opposites, other numbers and other tenses pass, so rules tell them. So too a rewritten passage."""
     start, end, new, _ = change.stretch
     if max(end - start, len(new)) > MAX_WORDS or not (start < end and new) or _facts(tokens[start:end]) != _facts(new):
         return True
     before, after = ({word.lower() for word in words} for words in (tokens[change.start : change.end], change.new))
-    return any(are_opposed(old, word) for old in before - after for word in after - before)
+    is_opposite = any(are_opposed(old, word) for old in before - after for word in after - before)
+    return is_opposite or _is_another_verb_form(tokens, change)
+
+
+def _is_another_verb_form(tokens: tuple[str, ...], change: Change) -> bool:
+    is_one_word = change.neighbours == change.end - change.start == len(change.new) == 1
+    if not is_one_word or not tag(tokens)[change.start].startswith("V"):
+        return False
+    old, new = verb_forms(tokens[change.start].lower()), verb_forms(change.new[0].lower())
+    return bool(old and new) and old.isdisjoint(new)
 
 
 def estimates(example: Example, wanted: Sequence[Change]) -> list[float]:

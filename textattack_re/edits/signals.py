@@ -2,7 +2,6 @@
 
 import functools
 import math
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
@@ -51,7 +50,7 @@ def _of_words(old: Word, new: str) -> tuple[Word, tuple[float, ...]]:
     is_listed = other.lemma in paraphrases(old.word_class, old.lemma)
     vectors, frequency = encoder_vectors().unit([old.lemma, other.lemma]), zipf_frequency(new, "en")
     growth = new.count(" ") - old.text.count(" ")
-    tied, shared_start = ties(*profiles), os.path.commonprefix([old.text, new])
+    tied, stem = ties(*profiles), min(_STEM, len(old.text), len(new))
     return other, (
         *tied,
         is_listed,
@@ -59,14 +58,14 @@ def _of_words(old: Word, new: str) -> tuple[Word, tuple[float, ...]]:
         is_listed and old.word_class == FUNCTION_WORD,
         not is_listed and not tied[TIES.index("synonym")],
         vectors[0] @ vectors[1],
-        not is_listed and len(shared_start) >= min(_STEM, len(old.text), len(new)),
+        not is_listed and old.text[:stem] == new[:stem],
         frequency,
         (frequency - 4.5) ** 2,
         zipf_frequency(old.text, "en"),
         *(math.log1p(len(each.senses)) for each in reversed(profiles)),
         other.tag != old.tag,
         other.lemma == old.lemma,
-        0 if is_listed else max(growth, 0),
+        max(growth, 0),
         max(-growth, 0),
     )
 

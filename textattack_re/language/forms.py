@@ -37,3 +37,12 @@ def analyse_like(text: str, other: Word) -> Word:
     if other.word_class == FUNCTION_WORD:
         return Word(text, FUNCTION_WORD, text, _NO_FORM)
     return analyse(text, other.tag or BASE_TAGS[other.word_class][0])
+
+
+@functools.lru_cache(1 << 14)
+def verb_forms(text: str) -> frozenset[str]:
+    """The tags that a spelling allows: "put" has four, and "placed" two."""
+    tags = (each for each, word_class in CLASS_OF_TAG.items() if word_class == "v")
+    return frozenset(
+        each for each in tags if any(lexicon.inflected(name, each) == text for name in lexicon.lemmas_of(text, each))
+    )

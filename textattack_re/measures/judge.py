@@ -11,16 +11,17 @@ import numpy as np
 from rapidfuzz.distance import DamerauLevenshtein
 
 from textattack_re.core.errors import InputError, first_line
-from textattack_re.core.example import Example, align
+from textattack_re.core.example import Example
 from textattack_re.core.files import hash_files
 from textattack_re.core.registry import IN_FILE, load_from_file
+from textattack_re.edits.changes import changes
 
 JudgeFunction = Callable[[list[Example], list[Example]], Any]
 JudgeLike = JudgeFunction | str | os.PathLike[str]  # the function, or file.py:name
 
 VALID = 0.5  # an edited text counts as valid from this probability on
 CHANGES_ENTITY, MISSPELLS = "an entity is changed", "a word is misspelt"
-_KNOWN_ZIPF = 2.0
+_KNOWN_ZIPF = 4.0  # common misspellings are in the word list too
 _TYPO_DISTANCE = 2
 
 
@@ -77,10 +78,8 @@ def out_of_scope(original: Example, edited: Example) -> str | None:
     entities = zip(original.entities, edited.entities, strict=False)
     if any(original.tokens[old.start : old.end] != edited.tokens[new.start : new.end] for old, new in entities):
         return CHANGES_ENTITY
-    for start, end, new, _ in align(original, edited):
-        old = original.tokens[start:end]
-        pairs = zip(old, new, strict=True) if len(old) == len(new) else [(" ".join(old), " ".join(new))]
-        if any(_is_typo(before.lower(), after.lower()) for before, after in pairs):
+    for change in changes(original, edited):
+        if _is_typo(" ".join(original.tokens[change.start : change.end]).lower(), " ".join(change.new).lower()):
             return MISSPELLS
     return None
 
@@ -99,4 +98,4 @@ def _is_word(word: str) -> bool:
 
     if word in STOP_WORDS or any(lexicon.lemma(kind, word) or lexicon.bases(word, kind) for kind in lexicon.CLASSES):
         return True
-    return word.isprintable() and zipf_frequency(word, "en") >= 2 * _KNOWN_ZIPF
+    return word.isprintable() and zipf_frequency(word, "en") >= _KNOWN_ZIPF
