@@ -28,7 +28,7 @@ def sample_first(bench):
 
 
 def audit(bench, name, model, data):
-    """The audit, and the calls that it made. Replies come from the cache, so a rerun is quick."""
+    """The audit, and its calls, stored or new. A rerun takes the replies from the cache, and is quick."""
     out = bench.work / "audits" / f"zero-shot-{name.split()[0].lower()}"
     shutil.rmtree(out, ignore_errors=True)
     result = tre.audit(model, data, out, num_examples=RELATED + UNRELATED)
@@ -53,7 +53,7 @@ def main(bench):
             low, high = found["interval"] or (None, None)
             rates = map(percent, (found["failure_rate"], low, high))
             rows.append([check, name, found["cases"], *rates, found["verdict"]])
-    show(["check", "model", "cases", "failure rate", "at least", "at most", "verdict"], rows)
+    show(["check", "model", "cases", "failure rate", "95% interval from", "to", "verdict"], rows)
 
 
 if __name__ == "__main__":
