@@ -1,6 +1,6 @@
 """Raw and valid success of five attacks, valid successes for each second of CPU, and a sheet for a blind reading."""
 
-import json
+import hashlib
 import os
 import random
 import subprocess
@@ -9,16 +9,30 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from common import Bench, percent, show
+from sklearn.metrics import roc_auc_score
 
 import textattack_re as tre
 from textattack_re.formats.markers import mark
 from textattack_re.formats.opennre import from_row
+from textattack_re.measures.judge import VALID
 
 RECIPES = ("jiang-nv", "re-fast", "re-strict", "re-natural", "pwws")
-COUNTS = {"semeval": 500, "pcnn": 200, "biored": 150, "semeval-minilm": 100}  # by model
+COUNTS = {"semeval": 1000, "pcnn": 200, "biored": 150, "semeval-minilm": 100}  # by model
 TIMED, WARM_UP = 100, 10
 READ_OF_NATURAL, READ_OF_OTHERS = 100, 40
+ANSWERS = Path(__file__).with_name("validity_answers.txt")  # a language model's, to the sheet that `blind` writes
+
+INSTRUCTIONS = """\
+Each item has an ORIGINAL sentence with a RELATION between its ⟦head⟧ (e1) and its ⟪tail⟫ (e2), and a CHANGED sentence.
+Take the relation as right for the original. Read every item, and answer three questions about it with y or n.
+
+1. FLUENT: could a competent writer have written the changed words? Flaws that the original had too do not count.
+2. HOLDS: would a reader give the changed sentence the same relation? For "Other", does it still state none?
+3. SAME: does the changed sentence mean the same as the original, apart from nuance?
+
+Write one line for each item: its id, then the three answers, as in "3fa9c1d2 y y n"."""
 
 # Runs under this release and under an earlier one. Loading the networks is left out on both sides.
 _TIME_AN_ATTACK = """
@@ -88,25 +102,48 @@ def against_release(bench):
     show([f"PCNN, {2 * TIMED} sentences", "CPU seconds", "sentences for each second"], rows)
 
 
-def blind_sheet(bench):
-    """Writes successes in a shuffled order without their source, and apart from them the key."""
-    rng, drawn = random.Random(0), []
+def drawn(bench):
+    """Successes of each attack by their ids, whose order says nothing about the attack."""
+    rng, items = random.Random(0), []
     for recipe, run in judged_runs(bench, "semeval").items():
         successes = [record for record in run.records() if record["status"] == "success"]
-        count = READ_OF_NATURAL if recipe == "re-natural" else READ_OF_OTHERS
-        drawn += [(recipe, record) for record in rng.sample(successes, min(count, len(successes)))]
-    rng.shuffle(drawn)
-    with (bench.work / "blind-sheet.txt").open("w", encoding="utf-8") as sheet:
-        for number, (_, record) in enumerate(drawn):
+        for record in rng.sample(successes, READ_OF_NATURAL if recipe == "re-natural" else READ_OF_OTHERS):
             before, after = (mark(from_row(record[key])) for key in ("original", "perturbed"))
-            sheet.write(f"{number}. {record['original']['relation']}\nA: {before}\nB: {after}\n\n")
-    (bench.work / "blind-key.json").write_text(json.dumps(drawn))
+            text = f"RELATION: {record['original']['relation']}\nORIGINAL: {before}\nCHANGED: {after}"
+            items.append((hashlib.sha256(text.encode()).hexdigest()[:8], text, recipe, record["validity"] or 0))
+    return sorted(items)
+
+
+def blind_sheet(bench):
+    texts = dict.fromkeys(f"{key} {text}" for key, text, _, _ in drawn(bench))
+    (bench.work / "blind-sheet.txt").write_text("\n\n".join([INSTRUCTIONS, *texts]) + "\n", encoding="utf-8")
+
+
+def blind_scores(bench):
+    answers = {key: [each == "y" for each in rest] for key, *rest in map(str.split, ANSWERS.read_text().splitlines())}
+    keys, _, recipes, chances = zip(*drawn(bench), strict=True)
+    fluent, holds, same = np.array([answers[key] for key in keys]).T
+    recipes, accepted = np.array(recipes), np.array(chances) >= VALID
+    columns = {"fluent, relation holds": fluent & holds, "also the same meaning": fluent & holds & same}
+    rows = [
+        [recipe, chosen.sum(), *(percent(each[chosen].mean()) for each in (*columns.values(), accepted))]
+        for recipe in bench.flags.recipes
+        for chosen in [recipes == recipe]
+    ]
+    show(["attack", "successes read", *columns, "accepted by the judge"], rows)
+    for name, valid in columns.items():
+        others = recipes != "re-natural"
+        print(
+            f"{name}: the judge's AUC is {roc_auc_score(valid, chances):.3f}, and "
+            f"{roc_auc_score(valid[others], np.array(chances)[others]):.3f} without re-natural; "
+            f"it agrees on {percent((valid == accepted).mean())}"
+        )
 
 
 def main():
     bench = Bench(
         __doc__,
-        (*COUNTS, "speed", "release", "blind"),
+        (*COUNTS, "speed", "release", "blind", "score"),
         recipes={"nargs": "+", "default": RECIPES},
         release={"type": Path, "help": "a checkout of the earlier release, whose re-strict is timed"},
     )
@@ -117,6 +154,8 @@ def main():
             speed(bench)
         elif part == "blind":
             blind_sheet(bench)
+        elif part == "score":
+            blind_scores(bench)
         elif bench.flags.release:
             against_release(bench)
 
