@@ -43,6 +43,7 @@ def changes(original: Example, edited: Example) -> list[Change]:
 
 def in_stretch(tokens: tuple[str, ...], stretch: Edit) -> list[Change]:
     start, end, new, _ = stretch
+    parts: list[tuple[int, int, tuple[str, ...]]]
     if len(new) == end - start:
         parts = [(position, position + 1, (word,)) for position, word in enumerate(new, start)]
         parts = [part for part in parts if not _is_same(tokens[part[0]], part[2][0])] or parts

@@ -146,7 +146,8 @@ def _lower(words: Sequence[str]) -> tuple[str, ...]:
 
 
 def _fluency(tokens: tuple[str, ...], stretches: Sequence[Edit]) -> dict[Edit, tuple[float, ...]]:
-    by_passage, found = defaultdict(list), {}
+    by_passage = defaultdict(list)
+    found: dict[Edit, tuple[float, ...]] = {}
     in_case = _lower if hides_names(tokens) else tuple  # the model has read little in capitals
     tokens = in_case(tokens)
     for stretch in stretches:

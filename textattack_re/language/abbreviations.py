@@ -33,6 +33,6 @@ def abbreviations() -> dict[str, str]:
 
 def article_of(abbreviation: str) -> str:
     """A long one with a vowel in second place is said as a word, as NATO is, and others letter by letter."""
-    first, second = abbreviation[:2].upper()
+    first, second = abbreviation[0].upper(), abbreviation[1].upper()
     is_a_word = len(abbreviation) > 3 and second in _VOWELS
     return "an" if first in (_VOWELS[:-1] if is_a_word else _NAMED_WITH_A_VOWEL) else "a"

@@ -120,7 +120,8 @@ class Reading:
         )
         pieces = [network.some_pieces(text) for _, _, text in probes]
         edges = np.cumsum([0, *map(len, pieces)]).tolist()
-        mask, places = torch.zeros((edges[-1], known + edges[-1]), dtype=torch.bool), []
+        mask = torch.zeros((edges[-1], known + edges[-1]), dtype=torch.bool)
+        places: list[int] = []
         for (start, end, _), first, last in zip(probes, edges, edges[1:], strict=False):
             mask[first:last, : self._starts[start]] = mask[first:last, self._starts[end] : known] = True
             mask[first:last, known + first : known + last] = True

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -29,9 +29,9 @@ def profile(word_class: str, name: str) -> Profile:
     counts = {offset: count + 1 / rank for rank, (offset, count) in enumerate(senses, 1)}
     total = sum(counts.values())
     shares = {offset: count / total for offset, count in counts.items()}
-    above: dict[int, float] = Counter()
-    gloss: dict[str, float] = Counter()
-    frames: dict[int, float] = Counter()
+    above: dict[int, float] = defaultdict(float)
+    gloss: dict[str, float] = defaultdict(float)
+    frames: dict[int, float] = defaultdict(float)
     for offset, share in shares.items():
         synset = lexicon.synset(word_class, offset)
         for other in synset.narrower if word_class == "a" else synset.broader:

@@ -44,7 +44,8 @@ def _build(folder: Path) -> None:
         synsets = {int(key): lexicon.Synset(*entry) for key, entry in lexicon.entries(f"synset {word_class} ")}
         lines = [_describe(synsets, synsets[offset]) for offset in sorted(synsets)]
         (folder / f"{word_class}.txt").write_text("".join(lines), "ascii")
-        np.save(folder / f"{word_class}.npy", [[*sorted(synsets), np.iinfo(int).max], np.cumsum([0, *map(len, lines)])])
+        offsets, starts = [*sorted(synsets), np.iinfo(int).max], np.cumsum([0, *map(len, lines)])
+        np.save(folder / f"{word_class}.npy", np.array([offsets, starts]))
         lemmas = {key: lexicon.Lemma(*entry) for key, entry in lexicon.entries(f"lemma {word_class} ")}
         for tag in (tag for tag, its_class in lexicon.CLASS_OF_TAG.items() if its_class == word_class):
             (folder / f"forms-{tag}.txt").write_text("\n".join(_usable_forms(lemmas, tag)), "ascii")
