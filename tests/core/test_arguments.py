@@ -74,3 +74,30 @@ def test_clusters_replace_earlier_clusters_and_nothing_else(cli, tmp_path):
     assert "did not write it" in cli(*flags, tmp_path / "dev.tsv", expect=2)
     assert (tmp_path / "dev.tsv").read_text() == "mine"
     assert cli(*flags, tmp_path / "c.json.gz") and cli(*flags, tmp_path / "c.json.gz")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        (["audit", "--model", toys.__file__, "--baseline", ""], "--baseline"),
+        (["audit", "--model", toys.__file__, "--clusters", ""], "--clusters"),
+        (["train", "--arch", "pcnn", "--adversarial", ""], "--adversarial"),
+    ],
+)
+def test_an_unset_shell_variable_switches_nothing_off(cli, toy_data, tmp_path, arguments, name):
+    assert f"{name} is empty" in cli(*arguments, "--data", toy_data, "--out", tmp_path / "out", expect=2)
+
+
+@pytest.mark.parametrize(
+    ("register", "name", "part"),
+    [
+        (tre.register_recipe, "re-fast", lambda: None),
+        (tre.register_search, "greedy", lambda problem: None),
+        (tre.register_check, "negation", type("Mine", (tre.Check,), {})),
+    ],
+)
+def test_a_users_part_needs_a_name_of_its_own(register, name, part):
+    with pytest.raises(tre.InputError, match="another name"):
+        register(name)(part)
+    with pytest.raises(tre.InputError, match="`name` must be a string"):
+        register(part)

@@ -169,6 +169,7 @@ def test_a_built_in_attack_pays_once_for_each_encoding(clusters, tmp_path):
 
     model = tre.load_model(toys.Function(toys.model.labels, noting), clusters=clusters)
     (example,) = toys.agreeing([sentence("⟦Ann⟧ quickly bought the old firm near ⟪Rome⟫")], model)
+    model.check([example])
     seen.clear()
     (record,) = tre.attack(model, [example], tmp_path, "pwws").records()
     # Apart from the attack, the runner scores the original and the result.

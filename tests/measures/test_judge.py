@@ -79,6 +79,7 @@ def test_it_says_where_it_does_not_apply(caplog):
         return out_of_scope(sentence(SOLD), sentence(SOLD.replace(old, new)))
 
     assert [reason("bought", typo) for typo in ("buoght", "bou ght", "bοught")] == [MISSPELLS] * 3
+    assert out_of_scope(sentence("⟦Ann⟧, Corvane's ⟪aunt⟫"), sentence("⟦Ann⟧ Corvane's ⟪aunt⟫")) is None
     assert reason("firm", "company") == CHANGES_ENTITY
     assert reason("bought", "brought") is None and reason("a large", "an ample") is None
     with caplog.at_level(logging.WARNING):

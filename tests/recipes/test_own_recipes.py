@@ -13,6 +13,7 @@ import textattack_re as tre
 from tests import toys
 from tests.toys import Function, plan, sentence
 from textattack_re import Edit, Recipe
+from textattack_re.core.recipe import RECIPES
 from textattack_re.formats.markers import mark
 from textattack_re.formats.opennre import from_row
 
@@ -143,11 +144,28 @@ def test_edits_that_would_damage_an_entity_are_left_out(caplog):
         (Recipe(lambda _: 1 / 0), "ZeroDivisionError"),
         (Recipe(lambda _: [Edit(0, 1, ())], constraints=[lambda _, candidates: []]), "0 answers for 1"),
         (Recipe(lambda _: [Edit(0, 1, ())], search="beem"), "unknown search"),
+        (Recipe(lambda _: [Edit(0, 1, ())], search=lambda problem: []), "must yield"),
+        (Recipe(lambda _: [Edit(0, 1, ())], search=lambda problem: (yield problem.sites[0])), "tuple of edits"),
+        (Recipe(lambda _: [Edit(0, 1, ())], search=lambda _: (yield [(Edit(2, 3, ("x",)),)])), "problem.sites"),
     ],
 )
 def test_a_faulty_recipe_gets_a_message(tmp_path, recipe, message):
     with pytest.raises(tre.InputError, match=message):
         tre.attack(fooled_only_by(()), [EXAMPLE], tmp_path, recipe)
+    mended = Recipe(lambda _: [Edit(1, 2, ())])
+    assert tre.attack(fooled_only_by(()), [EXAMPLE], tmp_path, mended).summary["failures"] == 1
+
+
+def test_a_function_that_fails_to_build_its_recipe_gets_a_message(tmp_path):
+    (tmp_path / "mine.py").write_text("def recipe(): return 1 / 0")
+    with pytest.raises(tre.InputError, match=r"is not a Recipe.*ZeroDivisionError"):
+        plan(f"{tmp_path}/mine.py")
+
+
+def test_a_users_search_may_give_edits_in_any_order(tmp_path):
+    listed = [Edit(1, 2, ("new",)), Edit(0, 1, ("A",))]
+    recipe = Recipe(lambda _: listed, search=lambda _: (yield [listed]))
+    assert tre.attack(fooled_only_by(EXAMPLE.apply(listed).tokens), [EXAMPLE], tmp_path, recipe).summary["successes"]
 
 
 def test_in_a_union_each_recipe_keeps_its_own_constraints():
@@ -180,10 +198,18 @@ def test_a_recipe_has_a_goal_that_flags_override(tmp_path):
         assert (record["status"], record["prediction_after"]) == ("success", expected)
 
 
-def test_a_run_is_not_reused_for_another_recipe_of_the_same_name(tmp_path):
-    tre.attack(fooled_only_by(()), [EXAMPLE], tmp_path, Recipe(lambda _: [Edit(0, 1, ())]))
+@pytest.mark.parametrize("is_registered", [False, True])
+def test_a_run_is_not_reused_for_another_recipe_of_the_same_name(tmp_path, monkeypatch, is_registered):
+    monkeypatch.setattr(RECIPES, "_parts", RECIPES.all())
+
+    def attack(edit):
+        recipe = Recipe(lambda _: [edit])
+        tre.register_recipe("mine")(lambda: recipe)
+        tre.attack(fooled_only_by(()), [EXAMPLE], tmp_path, "mine" if is_registered else recipe)
+
+    attack(Edit(0, 1, ()))
     with pytest.raises(tre.InputError, match="recipe_hash"):
-        tre.attack(fooled_only_by(()), [EXAMPLE], tmp_path, Recipe(lambda _: [Edit(1, 2, ())]))
+        attack(Edit(1, 2, ()))
 
 
 def test_a_recipe_in_a_file_gives_the_same_result_here_and_in_textattack(cli, toy_data, tmp_path, monkeypatch):

@@ -265,7 +265,7 @@ def test_the_augmenter_returns_nothing_when_nothing_can_change():
 def test_a_built_in_with_a_goal_of_its_own_is_counted_by_ours(glove, tmp_path):
     """Kuleshov's stops at a score of 0.7, which here is still the right label."""
     labels = list("abcdef")
-    example = sentence("⟦Ann⟧ bought the big old house and a small green garden near ⟪Rome⟫", "a")
+    example = sentence("⟦Ann⟧ was in the house that is by ⟪Rome⟫ and all of it", "a")
     model = toys.Function(
         labels, lambda e: [0.25, *[0.15] * 5] if e.tokens == example.tokens else [0.1, 0.5, *[0.1] * 4]
     )

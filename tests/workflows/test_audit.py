@@ -129,6 +129,67 @@ def test_what_cannot_work_is_refused_before_the_work(tmp_path, monkeypatch, opti
     assert not (tmp_path / "new").exists()
 
 
+def own(name="Mine", case=None, **attributes):
+    cases = {"cases": lambda _, example: [case(example)]} if case else {}
+    return type(name, (Denial,), cases | attributes)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"checks": [own(), own()]}, "'Mine' is taken"),
+        ({"checks": own("accuracy")}, "'accuracy' is taken"),
+        ({"checks": own(__init__=lambda *_: 1 / 0)}, "Mine failed to start: ZeroDivisionError"),
+        ({"checks": own(fail_above=15)}, "between 0 and 1"),
+        ({"checks": own(advice=None)}, "must be strings"),
+        ({"checks": own(cases=tre.Check.cases)}, "no method `cases`"),
+        ({"checks": own(case=lambda example: tre.Case(example, kind=3))}, "kind must be a string"),
+        ({"checks": own(case=lambda example: tre.Case(example, "unrelated"))}, "no_relation_label"),
+        ({"checks": "negation", "symmetric": ["founded"]}, "`symmetric` cannot be used"),
+    ],
+)
+def test_faulty_checks_are_refused_before_the_work(tmp_path, options, message):
+    with pytest.raises(tre.InputError, match=message):
+        tre.audit(toys.model, DATA, tmp_path / "audit", **options)
+    assert not (tmp_path / "audit").exists()
+
+
+def test_an_audit_does_not_go_on_with_another_version_of_a_check(tmp_path):
+    with pytest.raises(tre.InputError, match="ZeroDivisionError"):
+        tre.audit(reader(), DATA, tmp_path, checks=own(case=lambda e: tre.Case(e, kind=str(1 / (number(e) < 39)))))
+    with pytest.raises(tre.InputError, match="cases_hash"):
+        tre.audit(reader(), DATA, tmp_path, checks=own())
+
+
+def test_a_baseline_must_have_searched_as_hard(tmp_path):
+    searching = own(recipe="re-typo")
+    tre.audit(reader(), DATA[:2], tmp_path / "old", checks=[searching, Denial], query_budget=2)
+    with pytest.raises(tre.InputError, match="`query_budget` was 2"):
+        tre.audit(reader(), DATA[:2], tmp_path / "new", checks=searching, baseline=tmp_path / "old")
+    for name, options in {"same": {"checks": searching, "query_budget": 2}, "listed": {"checks": Denial}}.items():
+        assert tre.audit(reader(), DATA[:2], tmp_path / name, baseline=tmp_path / "old", **options)["gate"]["holds"]
+
+
+def test_an_audit_that_breaks_off_leaves_no_earlier_verdict(tmp_path):
+    tre.audit(reader(), DATA, tmp_path, checks=Denial)
+    with pytest.raises(tre.InputError, match="ZeroDivisionError"):
+        tre.audit(
+            reader(), DATA, tmp_path, checks=own("Denial", cases=lambda _, e: Denial.cases(1 / (number(e) < 39), e))
+        )
+    assert not {"audit.json", "junit.xml", "summary.md", "report.html"} & {path.name for path in tmp_path.iterdir()}
+
+
+def test_an_audit_and_an_attack_do_not_take_each_others_folder(tmp_path):
+    tre.audit(reader(), DATA[:2], tmp_path / "audit", checks=Denial)
+    tre.attack(reader(), DATA[:2], tmp_path / "run", "re-typo")
+    with pytest.raises(tre.InputError, match="holds an audit"):
+        tre.attack(reader(), DATA[:2], tmp_path / "audit", "re-typo")
+    with pytest.raises(tre.InputError, match="holds an audit"):
+        _ = tre.Run(tmp_path / "audit").summary
+    with pytest.raises(tre.InputError, match="no audit"):
+        tre.audit(reader(), DATA[:2], tmp_path / "run", checks=Denial)
+
+
 def test_an_abstention_is_no_failure(tmp_path):
     model = Function(LABELS, lambda e: None if "never" in e.tokens else "founded")
     denial = tre.audit(model, DATA, tmp_path, checks=[Denial])["checks"]["Denial"]
@@ -164,3 +225,4 @@ def test_the_command_with_a_users_check_and_a_limit(cli, toy_data, tmp_path, mon
     assert rate == np.mean([old.label == new.label for old, new in zip(edited, toys.agreeing(edited), strict=True)])
     cli(*flags, "doubt=0.01", expect=1)
     assert "NAME=RATE" in cli(*flags, "doubt", expect=2)
+    assert "two limits" in cli(*flags, "doubt=0.01", "doubt=1", expect=2)

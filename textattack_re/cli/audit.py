@@ -40,7 +40,12 @@ def _limit(text: str) -> tuple[str, float]:
 
 
 def run(args: Namespace) -> int:
-    limits, data = dict(map(_limit, args.require or ())), flags.open_data(args)
+    limits: dict[str, float] = {}
+    for name, limit in map(_limit, args.require or ()):
+        if name in limits:
+            raise InputError(f"--require gives {name} two limits")
+        limits[name] = limit
+    data = flags.open_data(args)
     options = flags.given(args, *_OPTIONS, *flags.SCORING, *flags.WORKERS)
     result = textattack_re.audit(flags.open_model(args), data, args.out, require=limits, **options)
     show_audit(result, args.out)

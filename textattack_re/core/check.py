@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple, TypeVar
 
+from textattack_re.core import checked
 from textattack_re.core.errors import InputError
 from textattack_re.core.example import Example
 from textattack_re.core.goal import undirected
@@ -15,6 +16,7 @@ from textattack_re.core.registry import IN_FILE, Registry, load_from_file
 
 Expectation = Literal["keep", "drop", "reverse", "unrelated"]
 
+ACCURACY = "accuracy"  # stands beside the checks' names in a gate and on the page
 _DOUBT = 0.75  # of the original confidence
 
 
@@ -73,6 +75,7 @@ class Check:
     warn_above: float = 0.05  # failure rates
     fail_above: float = 0.15
     needs_entities: ClassVar[bool] = False
+    reads_symmetric: ClassVar[bool] = False  # of its context; a user's check is taken to
     # Many corpora have ten unrelated pairs to each related one, which would drown it. `takes` allows this many.
     unrelated_per_related: ClassVar[float | None] = None
     _share_of_unrelated = 1.0
@@ -113,6 +116,10 @@ class Check:
             " by a quarter."
         )
         self.failure += ", and is nearly as sure (it has no label for no relation)"
+        self.advise_a_way_to_decline()
+
+    def advise_a_way_to_decline(self) -> None:
+        """For advice that `train` would refuse on data without a label for no relation."""
         self.advice = f"First add examples labelled no_relation to the training data. {self.advice}"
 
     @classmethod
@@ -127,9 +134,10 @@ Kind = TypeVar("Kind", bound=type[Check])
 
 def register_check(name: str) -> Callable[[Kind], Kind]:
     """Make a subclass of `Check` part of every audit."""
+    checked.check("name", name, str)
 
     def register(check: Kind) -> Kind:
-        CHECKS.add(name, check)
+        CHECKS.add(name, check, check)
         return check
 
     return register
@@ -137,14 +145,19 @@ def register_check(name: str) -> Callable[[Kind], Kind]:
 
 def find_checks(specs: Sequence[str | type[Check]]) -> dict[str, type[Check]]:
     """Checks by name, from names, file.py:name or classes. With none given, all that are registered."""
-    found = {}
-    for spec in specs or CHECKS.all():
-        if isinstance(spec, str) and not IN_FILE.fullmatch(spec):
-            found[spec] = CHECKS.get(spec)
-            continue
-        check = load_from_file(spec, "check") if isinstance(spec, str) else spec
-        if not (isinstance(check, type) and issubclass(check, Check)):
-            raise InputError(f"{spec} is not a subclass of Check")
-        registered = (name for name, known in CHECKS.ours().items() if known is check)
-        found[next(registered, check.__name__)] = check
+    found: dict[str, type[Check]] = {}
+    for spec in dict.fromkeys(specs or CHECKS.all()):
+        name, check = _find_check(spec)
+        if name == ACCURACY or found.setdefault(name, check) is not check:
+            raise InputError(f"the name {name!r} is taken in this audit; give the check {spec} another")
     return found
+
+
+def _find_check(spec: str | type[Check]) -> tuple[str, type[Check]]:
+    if isinstance(spec, str) and not IN_FILE.fullmatch(spec):
+        return spec, CHECKS.get(spec)
+    check = load_from_file(spec, "check") if isinstance(spec, str) else spec
+    if not (isinstance(check, type) and issubclass(check, Check)):
+        raise InputError(f"{spec} is not a subclass of Check")
+    registered = (name for name, known in CHECKS.ours().items() if known is check)
+    return next(registered, check.__name__), check

@@ -67,9 +67,10 @@ Builder = TypeVar("Builder", bound=Callable[[], Recipe])
 
 def register_recipe(name: str) -> Callable[[Builder], Builder]:
     """Give a name to a function that returns a `Recipe`. `list recipes` shows the first line of its docstring."""
+    check("name", name, str)
 
     def register(build: Builder) -> Builder:
-        RECIPES.add(name, Registered(build, (inspect.getdoc(build) or "").partition("\n")[0]))
+        RECIPES.add(name, Registered(build, (inspect.getdoc(build) or "").partition("\n")[0]), build)
         return build
 
     return register

@@ -27,9 +27,15 @@ class Registry(Generic[Part]):
     def __init__(self, kind: str, package: str, group: str) -> None:
         self.kind, self._package, self._group = kind, package, group
         self._parts: dict[str, Part] = {}
+        self._our_names: set[str] = set()
         self._has_ours = self._has_plug_ins = False
 
-    def add(self, name: str, part: Part) -> None:
+    def add(self, name: str, part: Part, source: object = None) -> None:
+        """`source` is the function or class behind `part`. A user's may not pass for one of ours."""
+        if source is None or is_ours(source):
+            self._our_names.add(name)
+        elif name in self.ours() and name in self._our_names:
+            raise InputError(f"the {self.kind} {name!r} comes with textattack-re; give yours another name")
         self._parts[name] = part
 
     def ours(self) -> dict[str, Part]:
@@ -57,6 +63,11 @@ class Registry(Generic[Part]):
         if name not in self.ours() and name not in self.all():
             raise unknown(self.kind, name, self.all())
         return self._parts[name]
+
+
+def is_ours(part: object) -> bool:
+    """Whether this package defines a function, a class, or an object's class."""
+    return str(getattr(part, "__module__", "")).startswith("textattack_re.")
 
 
 def load_from_file(spec: str, default: str) -> Any:

@@ -14,6 +14,7 @@ from textattack_re.measures.verdicts import CheckTally
 
 FORMAT_VERSION = 1
 CASES, PAGE, JUNIT, MARKDOWN = "cases.jsonl", "report.html", "junit.xml", "summary.md"
+DERIVED = (AUDIT, CASES, PAGE, JUNIT, MARKDOWN)
 
 
 def read_audit(folder: PathLike) -> dict[str, Any]:

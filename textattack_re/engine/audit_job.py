@@ -1,18 +1,21 @@
 """Asks the model about each example and about every check's cases for it."""
 
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
-from textattack_re.core.check import Case, Check, Expectation
-from textattack_re.core.errors import ExampleError, InputError, first_line
+from textattack_re.core.check import Case, Check
+from textattack_re.core.errors import ExampleError
 from textattack_re.core.example import Example
 from textattack_re.core.goal import Aim, Goal
 from textattack_re.core.record import ABSTAINED, ERROR, FAILED, RAISED, SKIPPED, SUCCESS
+from textattack_re.core.registry import is_ours
+from textattack_re.engine import audit_folder
 from textattack_re.engine.jobs import Job
+from textattack_re.engine.own_checks import cases_of
 from textattack_re.engine.pool import Request, Session
 from textattack_re.engine.records import prediction, record
 from textattack_re.formats.dataset import BadRow
@@ -24,6 +27,8 @@ Answers = Generator[Request, np.ndarray, list[dict[str, Any]]]
 
 class AuditJob(Job):
     """A record is that of the unchanged example, with the answered `cases`."""
+
+    derived = audit_folder.DERIVED
 
     def __init__(
         self,
@@ -39,7 +44,8 @@ class AuditJob(Job):
         self._checks = checks
         self._listing = {name: check for name, check in checks.items() if name not in attacks}
         self._attacks, self._no_relation, self._cases_per_check = attacks, no_relation, cases_per_check
-        self.files, self.is_identified = files, all(map(_is_ours, checks.values()))
+        self.files = (*files, *(file for job in attacks.values() for file in job.files))
+        self.is_identified = all(map(is_ours, checks.values()))
         self.max_open = min([self.max_open, *(job.max_open for job in attacks.values())])
 
     def most_calls(self, sample: Sequence[Example]) -> int | None:
@@ -68,7 +74,7 @@ class AuditJob(Job):
         cases = [
             (name, case)
             for name, check in self._listing.items()
-            for case in islice(_cases_of(name, check, example), self._cases_per_check)
+            for case in islice(cases_of(name, check, example, self._no_relation), self._cases_per_check)
             if is_right or case.expect == "unrelated"
         ]
         rows = yield from self._score([case.example for _, case in cases])
@@ -122,21 +128,3 @@ def _case_record(
         "confidence_after": confidence,
         "perturbed": row,
     }
-
-
-def _is_ours(check: Check) -> bool:
-    return type(check).__module__.startswith("textattack_re.measures.")
-
-
-def _cases_of(name: str, check: Check, example: Example) -> Iterable[Case]:
-    if _is_ours(check):
-        return check.cases(example)
-    try:
-        cases = list(check.cases(example) or ())
-        for case in cases:
-            if not isinstance(case, Case) or case.expect not in get_args(Expectation):
-                raise TypeError(f"{case!r:.60} is not a Case that expects one of {', '.join(get_args(Expectation))}")
-            case.example.validated()
-    except Exception as error:
-        raise InputError(f"the check {name} failed on {example.text[:60]!r}: {first_line(error)}") from error
-    return cases

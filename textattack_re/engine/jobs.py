@@ -35,6 +35,7 @@ class Job:
     """Scores the originals and nothing more. Attacks add `attack`."""
 
     files: tuple[Path, ...] = ()  # the user's, which define parts of the job
+    derived: tuple[str, ...] = ()  # the files that are worked out from its records, beyond an attack's
     is_identified = True  # whether the settings say all that it does, so that its stored results can be reused
     proves = False  # whether its failures can be proofs, which no later look at the model could confirm
 

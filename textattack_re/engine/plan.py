@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from textattack_re.core.edits import Edits, group
-from textattack_re.core.errors import CannotRun, InputError, reject_unused
+from textattack_re.core.errors import CannotRun, InputError, first_line, reject_unused
 from textattack_re.core.example import EditSet, Example, Sites
 from textattack_re.core.files import hash_files
 from textattack_re.core.goal import Aim, Goal, Scores
 from textattack_re.core.problem import MAX_COMBINATIONS, Problem
 from textattack_re.core.protocols import Defense
 from textattack_re.core.recipe import RECIPES, BuiltIn, Constraint, Recipe
-from textattack_re.core.registry import IN_FILE, files_named, load_from_file
+from textattack_re.core.registry import IN_FILE, files_named, is_ours, load_from_file
 from textattack_re.core.search import Search, as_search
 from textattack_re.core.settings import Settings
 from textattack_re.edits.constraints import passing, passing_apart
@@ -168,16 +168,21 @@ def stored_settings(plan: Plan | BuiltInPlan) -> dict[str, Any]:
 def make_plan(recipes: RecipeLike | Sequence[RecipeLike], settings: Settings) -> Plan | BuiltInPlan:
     """A setting that the recipes have no use for is refused."""
     plan = draft_plan(recipes, settings)
-    idle = {name: value for name, value in asdict(settings).items() if not plan.accepts_option(name)}
-    reject_unused(f"with {plan.name}", **idle)
+    _reject_idle(plan)
     return plan
+
+
+def _reject_idle(plan: Plan | BuiltInPlan) -> None:
+    idle = {name: value for name, value in asdict(plan.settings).items() if not plan.accepts_option(name)}
+    reject_unused(f"with {plan.name}", **idle)
 
 
 def listing_plan(recipes: RecipeLike | Sequence[RecipeLike], settings: Settings) -> Plan:
     """For work that needs the edits in advance."""
-    plan = make_plan(recipes, settings)
+    plan = draft_plan(recipes, settings)
     if isinstance(plan, BuiltInPlan):
         raise _does_not_list(plan.name)
+    _reject_idle(plan)
     return plan
 
 
@@ -199,8 +204,12 @@ def draft_plan(recipes: RecipeLike | Sequence[RecipeLike], settings: Settings) -
     search = as_search(settings.search or ours[0].search)
     files = files_named([*specs, settings.search])
     name = "+".join(str(recipe.name) for recipe in ours)
-    is_ours = not files and all(isinstance(spec, str) for spec in specs)
-    return Plan(name, parts, search, settings, _goal(ours[0].goal, settings), is_ours, files)
+    has_our_parts = not files and is_ours(search.function) and all(map(_names_ours, specs))
+    return Plan(name, parts, search, settings, _goal(ours[0].goal, settings), has_our_parts, files)
+
+
+def _names_ours(spec: str | Recipe) -> bool:
+    return isinstance(spec, str) and is_ours(RECIPES.get(spec).build)
 
 
 def find_recipe(spec: str | Recipe) -> Recipe | BuiltIn:
@@ -209,15 +218,22 @@ def find_recipe(spec: str | Recipe) -> Recipe | BuiltIn:
         name = getattr(spec.edits, "__name__", type(spec.edits).__name__)
         return replace(spec, name=spec.name or (name if name.isidentifier() else "custom"))
     if not (match := IN_FILE.fullmatch(spec)):
-        return replace(RECIPES.get(spec).build(), name=spec)
-    found = load_from_file(spec, "recipe")
+        return replace(_built(spec, RECIPES.get(spec).build), name=spec)
+    recipe = _built(spec, load_from_file(spec, "recipe"))
+    return replace(recipe, name=recipe.name or Path(match[1]).name + spec.removeprefix(match[1]))
+
+
+def _built(spec: str, found: Any) -> Recipe | BuiltIn:
+    """`found` is a recipe, or a function that returns one."""
     try:
         recipe = found() if callable(found) else found
-    except TypeError:
-        recipe = found
-    if not isinstance(recipe, Recipe):
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{spec} is not a Recipe, and calling it gave none: {first_line(error)}") from error
+    if not isinstance(recipe, Recipe | BuiltIn):
         raise InputError(f"{spec} is not a Recipe, but {recipe!r:.60}")
-    return replace(recipe, name=recipe.name or Path(match[1]).name + spec.removeprefix(match[1]))
+    return recipe
 
 
 def _split(recipe: Any) -> list[str | Recipe]:

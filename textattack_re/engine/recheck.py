@@ -36,7 +36,7 @@ def recheck(run: Run, model: Model) -> None:
             now = 0.0 if label == ABSTAINED else row[model.labels.index(label)]
             if max(abs(now - confidence), abs(row.max() - confidence)) > _TOLERANCE:
                 raise InputError(
-                    f"{run.folder} was started with another model: its answer for example {index} has changed; "
+                    f"{run.folder} was started with another model: its answer for example {index + 1} has changed; "
                     "choose another --out"
                 )
 

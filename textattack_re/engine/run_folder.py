@@ -32,6 +32,8 @@ class Run:
     @property
     def summary(self) -> dict[str, Any]:
         if not (path := self.folder / SUMMARY).exists():
+            if (self.folder / AUDIT).exists():
+                raise InputError(f"{self.folder} holds an audit, whose figures are in {AUDIT}")
             started = (self.folder / MANIFEST).exists()
             raise InputError(
                 f"{self.folder}: "
@@ -40,6 +42,8 @@ class Run:
         return check_version(read_json(path), path, "a run's summary", FORMAT_VERSION)
 
     def records(self) -> Iterator[Record]:
+        if not self.folder.is_dir():
+            raise InputError(f"{self.folder}: not a run folder")
         if not (path := self.folder / RESULTS).exists():
             return
         with path.open("rb") as stream:
@@ -76,6 +80,16 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     return manifest
 
 
+def release_if_empty(folder: Path) -> None:
+    """A run that stopped before its first record, such as for a fault in a recipe, leaves nothing to protect."""
+    if (folder / RESULTS).is_file() and not (folder / RESULTS).stat().st_size and read_manifest(folder):
+        (folder / MANIFEST).unlink()
+
+
+def is_audit(manifest: dict[str, Any] | None) -> bool:
+    return manifest is not None and "audit" in manifest["identity"]
+
+
 def claim(folder: Path, identity: dict[str, Any], **details: Any) -> dict[str, Any]:
     """Start the folder, or make sure that it was started with the same identity. Returns its manifest."""
     identity = json.loads(json.dumps(identity))
@@ -83,6 +97,10 @@ def claim(folder: Path, identity: dict[str, Any], **details: Any) -> dict[str, A
     if manifest is None:
         manifest = {"format_version": FORMAT_VERSION, "identity": identity, **details}
         write_json(folder / MANIFEST, manifest)
+    elif is_audit(manifest) != ("audit" in identity):
+        raise InputError(
+            f"{folder} holds {'an' if is_audit(manifest) else 'a run that is no'} audit; choose another --out"
+        )
     elif differences := list(_differences(manifest["identity"], identity)):
         raise InputError(
             f"{folder} was started with other settings, data or model ({'; '.join(differences)}); choose another --out"
@@ -133,7 +151,7 @@ def replace_records(folder: Path, newer: dict[int, Record]) -> None:
             stream.write(json.dumps(newer.get(record["index"], record)) + "\n")
 
 
-def drop_derived(folder: Path) -> None:
+def drop_derived(folder: Path, others: Iterable[str] = ()) -> None:
     """What was worked out from the records goes before they change."""
-    for name in (SUMMARY, MEASUREMENTS, TRANSFER, AUDIT):
+    for name in (SUMMARY, MEASUREMENTS, TRANSFER, *others):
         (folder / name).unlink(missing_ok=True)

@@ -58,6 +58,7 @@ def completed_run(
         return map_over_workers(job, wanted, workers, ray_address, job.files, model.uses_gpu)
 
     with run_folder.exclusive(out):
+        run_folder.release_if_empty(out)
         manifest = run_folder.claim(out, identity, versions=_versions(), seconds=0.0, model_seconds=0.0)
         if model.loses_unfinished_work:
             job.max_open = 1  # the calls for an example that is still open at the limit are wasted
@@ -67,11 +68,13 @@ def completed_run(
         announce_cost(job, data, found.entries - done + len(failed))
         with _accounting(job, out, manifest), _sparing_collector(), _noting_progress(job, out, done - len(failed)):
             if failed:
-                _retry(out, track(work(failed.__contains__), "trying errors again", len(failed)))
+                _retry(job, out, track(work(failed.__contains__), "trying errors again", len(failed)))
             if done < found.entries:
                 if done:
                     log.info("resuming %s after %d examples", out, done)
-                run_folder.drop_derived(out)
+                else:
+                    log.info("%s: %s examples", description, f"{found.entries:,}")
+                run_folder.drop_derived(out, job.derived)
                 records = stop_if_broken(work(lambda index: index >= done), any_done=done > len(failed))
                 run_folder.append(out, track(records, description, found.entries, done))
         yield manifest
@@ -96,19 +99,19 @@ def _reusable_records(job: Job, out: Path, total: int) -> int:
     if done and not (job.model.identified and job.is_identified) and (is_finished or job.proves):
         what = job.model.name if job.is_identified else "the recipe"
         log.info("%s may have changed in ways that cannot be seen, so %s is computed again", what, out)
-        run_folder.drop_derived(out)
+        run_folder.drop_derived(out, job.derived)
         (out / run_folder.RESULTS).write_bytes(b"")
         return 0
     return done
 
 
-def _retry(out: Path, records: Iterable[Record]) -> None:
+def _retry(job: Job, out: Path, records: Iterable[Record]) -> None:
     mended: dict[int, Record] = {}
     try:
         mended.update((record["index"], record) for record in records if not has_raised(record))
     finally:  # another outage keeps what was mended before it
         if mended:
-            run_folder.drop_derived(out)
+            run_folder.drop_derived(out, job.derived)
             run_folder.replace_records(out, mended)
 
 

@@ -20,7 +20,9 @@ def conclude(audit: Mapping[str, Any]) -> list[str]:
     named = {verdict: [name for name in checks if checks[name]["verdict"] == verdict] for verdict in _ORDER}
     applied = len(checks) - len(named[NOT_APPLICABLE])
     opening = f"The model is right on {audit['accuracy']:.1%} of {audit['scored']:,} examples"
-    if applied:
+    if applied == 1:
+        sentences = [f"{opening}, and {'fails' if named[FAIL] else 'does not fail'} the one check that applies."]
+    elif applied:
         sentences = [f"{opening}, and fails {len(named[FAIL]) or 'none'} of the {applied} checks that apply."]
     else:
         sentences = [f"{opening}, and no check applies."]

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from textattack_re.core.check import ACCURACY
 from textattack_re.core.record import ERROR, Record, true_labels
 from textattack_re.formats.opennre import from_row
 from textattack_re.measures.statistics import holm, mcnemar
 
-ACCURACY = "accuracy"
 ALPHA = 0.05
 
 Outcomes = dict[str, dict[tuple[str, str], bool]]  # for accuracy and each check: (sentence, case) to whether it failed

@@ -87,7 +87,7 @@ def out_of_scope(original: Example, edited: Example) -> str | None:
 def _is_typo(old: str, new: str) -> bool:
     if old == new or not any(map(str.isalpha, old)) or DamerauLevenshtein.distance(old, new) > _TYPO_DISTANCE:
         return False
-    return not all(map(_is_word, new.split()))
+    return not all(_is_word(word) for word in new.split() if word not in old.split())
 
 
 def _is_word(word: str) -> bool:

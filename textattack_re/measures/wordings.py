@@ -41,7 +41,7 @@ ASIDES: dict[asides.Placement, tuple[str, ...]] = {
         "as you may recall",
         "as was confirmed on 9 June",
     ),
-    asides.in_brackets: ("see page 12", "pictured on the left", "more on this later", "first mentioned on 9 June"),
+    asides.in_brackets: ("see page 12", "marked with an asterisk", "more on this later", "first mentioned on 9 June"),
     asides.age: ("47", "aged 52", "then 38"),
     asides.closing: (
         "as was mentioned at breakfast",

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from textattack_re.core.check import ACCURACY
 from textattack_re.core.example import Example
 from textattack_re.core.record import ERROR, Record, true_labels
 from textattack_re.engine.run_folder import Run
@@ -46,9 +47,9 @@ class AuditCards:
     def _of(self, record: Record) -> Iterator[Card]:
         original = from_row(record["original"])
         sentence, before = original.fingerprint, Answer.of(record, "before", true_labels(record))
-        change = self._change(gate.ACCURACY, (sentence, ""), not before.is_right)
+        change = self._change(ACCURACY, (sentence, ""), not before.is_right)
         lines = cards.one_line(original, before)
-        yield _card(record, gate.ACCURACY, "", not before.is_right, change, record["confidence_before"], lines)
+        yield _card(record, ACCURACY, "", not before.is_right, change, record["confidence_before"], lines)
         for case in record["cases"]:
             check, failed = case["check"], case["failed"]
             change = self._change(check, (sentence, gate.case_key(case)), failed) if self._earlier else None

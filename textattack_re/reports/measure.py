@@ -23,7 +23,7 @@ from textattack_re.measures.judge import JudgeLike, as_judge
 from textattack_re.reports.judging import VALIDITY, new_verdicts, recorded_verdicts
 
 FORMAT_VERSION = 1
-_CHUNK = 128
+_CHUNK = 32
 _MAX_REMEMBERED = 20_000
 _PARTS = {
     "NN": "noun",
@@ -126,7 +126,8 @@ class Measurer(ExitStack):
                     raise
                 log.warning("%s was not measured: %s", kind, error)
                 continue
-            rows = [row for chunk in track(_successes(run), f"measuring {kind}") for row in measure(chunk)]
+            measured = (row for chunk in _successes(run) for row in measure(chunk))
+            rows = list(track(measured, f"measuring {kind}", run.summary["successes"]))
             stored[kind] = {"tool": name, "choice": choice, "rows": rows}
             _write(run, stored)
         known = known_measurements(run)

@@ -10,7 +10,7 @@ from textattack_re.core.errors import log, reject_unused
 from textattack_re.core.files import PathLike, read_json, write_text
 from textattack_re.core.record import SUCCESS
 from textattack_re.measures.judge import JudgeLike
-from textattack_re.reports import export, plots
+from textattack_re.reports import export
 from textattack_re.reports.findings import findings
 from textattack_re.reports.latex import to_latex
 from textattack_re.reports.measure import Measurer, Tools
@@ -22,13 +22,6 @@ from textattack_re.reports.tables import build_tables
 from textattack_re.reports.templates import write_page
 
 NOT_RUN = "not-run.json"
-_PLOTS = {
-    "success": (
-        plots.plot_success,
-        "Success against {}, with 95% intervals.",
-    ),
-    "queries": (plots.plot_queries, "Success against {} within a query budget."),
-}
 
 
 @checked
@@ -106,9 +99,15 @@ def _notes(results: Sequence[Result]) -> list[str]:
 
 
 def _draw_plots(results: Sequence[Result], outputs: Outputs) -> Iterator[dict[str, Any]]:
+    from textattack_re.reports import plots  # importing matplotlib writes its font cache
+
+    kinds = {
+        "success": (plots.plot_success, "Success against {}, with 95% intervals."),
+        "queries": (plots.plot_queries, "Success against {} within a query budget."),
+    }
     for (model, kind), files in outputs.plots.items():
         if plots.plotted(results, model):
-            draw, description = _PLOTS[kind]
+            draw, description = kinds[kind]
             draw(results, model, files)
             encoded = base64.b64encode(files[0].read_bytes()).decode()
             yield {"description": description.format(model), "files": files, "base64": encoded}

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from textattack_re.core.errors import InputError
 from textattack_re.core.files import PathLike
 from textattack_re.core.record import ERROR, FAILED, SUCCESS, Record, true_labels
-from textattack_re.engine.run_folder import MANIFEST, RESULTS, Run, read_manifest
+from textattack_re.engine.run_folder import MANIFEST, RESULTS, Run, is_audit, read_manifest
 from textattack_re.measures.scores import Tally
 from textattack_re.measures.validity import KEYS, validity_summary
 from textattack_re.reports.judging import VALIDITY
@@ -127,18 +127,13 @@ def find_runs(folders: Iterable[PathLike] | PathLike) -> list[Run]:
         paths = [path for path in folder.rglob(MANIFEST) if path.with_name(RESULTS).exists()]
         if not paths:
             raise InputError(f"{folder}: no run folder here")
-        attacks = [path.parent for path in sorted(paths) if not _is_audit(path.parent)]
+        attacks = [path.parent for path in sorted(paths) if not is_audit(read_manifest(path.parent))]
         if not attacks:
             raise InputError(f"{folder} holds an audit and no attack's run; an audit writes its own report.html")
         found |= {each.resolve(): Run(each) for each in attacks}
     if not found:
         raise InputError("name at least one run folder")
     return list(found.values())
-
-
-def _is_audit(folder: Path) -> bool:
-    manifest = read_manifest(folder)
-    return manifest is not None and "audit" in manifest["identity"]
 
 
 def load_results(runs: Sequence[Run]) -> list[Result]:

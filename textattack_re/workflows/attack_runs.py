@@ -18,6 +18,7 @@ from textattack_re.engine.run_folder import Run
 from textattack_re.engine.running import completed_run
 from textattack_re.engine.search_job import SearchJob
 from textattack_re.formats.dataset import Census, Dataset, census
+from textattack_re.language.networks import running_on
 from textattack_re.measures.judge import Judge
 from textattack_re.measures.scores import Tally
 from textattack_re.measures.validity import judged, validity_summary
@@ -53,7 +54,8 @@ def run_attack(
     run, identity = Run(out), {**_plan_identity(plan, data), "engine": engine}
     with completed_run(job, data, found, out, identity, plan.name, workers, ray_address) as manifest:
         if judge:
-            _judge_records(run, judge, plan.keeps_meaning, manifest)
+            with running_on(job.model.device):
+                _judge_records(run, judge, plan.keeps_meaning, manifest)
         summary = Tally(run.records(), job.model.labels, plan.goal.no_relation_label).attack_summary()
         summary["warnings"] += job.warnings()
         content = {

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from textattack_re.core.check import AuditContext, Check, NotApplicable, find_checks
+from textattack_re.core.check import ACCURACY, AuditContext, Check, NotApplicable, find_checks
 from textattack_re.core.checked import Count, Natural, Share, check, checked
 from textattack_re.core.errors import CannotRun, InputError, reject_unused, unknown
 from textattack_re.core.files import PathLike, hash_files, write_json, write_text
 from textattack_re.core.goal import no_relation_label as find_no_relation
 from textattack_re.core.goal import undirected
 from textattack_re.core.outputs import check_output_folder
-from textattack_re.core.registry import files_named
+from textattack_re.core.registry import files_named, is_ours
 from textattack_re.core.settings import DEFAULT_SEED, Settings
-from textattack_re.engine import audit_folder
+from textattack_re.engine import audit_folder, own_checks
 from textattack_re.engine.audit_job import AuditJob
 from textattack_re.engine.plan import listing_plan
 from textattack_re.engine.run_folder import AUDIT, MANIFEST, Run
@@ -38,7 +38,7 @@ def audit(
     data: Any,
     out: PathLike,
     *,
-    checks: str | Sequence[str | type[Check]] | None = None,
+    checks: str | type[Check] | Sequence[str | type[Check]] | None = None,
     num_examples: Count | None = None,
     baseline: PathLike | None = None,
     require: Mapping[str, float] | None = None,
@@ -54,29 +54,36 @@ def audit(
     `checks` are names, "file.py:name" or subclasses of `Check`; by default, all that are registered. With an earlier
     audit's folder as `baseline`, or limits such as `require={"negation": 0.1}`, see `result["gate"]["holds"]`.
     """
-    specs = [checks] if isinstance(checks, str) else checks or ()
+    specs = [checks] if isinstance(checks, str | type) else checks or ()
     kinds, files = find_checks(specs), files_named(specs)
     limits = _read_limits(require or {}, list(kinds))
     if not any(kind.recipe for kind in kinds.values()):
         reject_unused("without a check that searches, such as synonyms", query_budget=query_budget)
+    if all(is_ours(kind) and not kind.reads_symmetric for kind in kinds.values()):
+        reject_unused("without a check of direction", symmetric=symmetric)
     dataset, folder = as_dataset(data), check_output_folder(out, inputs=[baseline], marker=MANIFEST)
     earlier = _read_baseline(baseline, random_seed) if baseline else None
     victim = as_model(model, dataset, no_relation_label, num_examples)
     sentences: set[tuple[str, str]] = set()
     found = census(dataset, victim.labels, num_examples, visit=lambda each: sentences.add((each.fingerprint, "")))
-    if earlier is not None and sentences.isdisjoint(earlier.get(gate.ACCURACY, ())):
+    if earlier is not None and sentences.isdisjoint(earlier.get(ACCURACY, ())):
         raise InputError(f"--baseline {baseline} shares no example with {dataset.name}, so nothing can be compared")
 
     no_relation = find_no_relation(victim.labels, no_relation_label)
     context = AuditContext(dataset, victim.labels, no_relation, _symmetric(symmetric, victim.labels), random_seed)
     ready, reasons = _prepare(kinds, context)
-    job = _job(victim, ready, context, query_budget, files)
+    searching = {name for name in ready if ready[name].recipe}
+    budget = query_budget or (_CHEAP_QUERIES if victim.is_costly and searching else None)
+    if baseline and not searching.isdisjoint(earlier or ()):
+        _require_same(baseline, "query_budget", "--query-budget", budget)
+    job = _job(victim, ready, context, budget, files)
     settings: dict[str, Any] = {
         "checks": sorted(kinds),
         "symmetric": context.symmetric,
         "no_relation_label": no_relation,
     }
-    settings |= {"query_budget": query_budget, "random_seed": random_seed, "files": list(map(hash_files, files))}
+    settings |= {"query_budget": query_budget, "random_seed": random_seed, "files": list(map(hash_files, job.files))}
+    settings["cases_hash"] = own_checks.fingerprint(ready, context)
     # Checks take names and sentences from the whole file, however few examples are audited.
     identity = {"audit": settings, "whole_data_hash": census(dataset, labelled=False).hash if num_examples else None}
     with completed_run(job, dataset, found, folder, identity, "auditing", workers, ray_address) as manifest:
@@ -90,6 +97,7 @@ def audit(
             "checks": worst_first(results),
             "baseline": None,
             "seed": random_seed,
+            "query_budget": budget,
             "seconds": manifest["seconds"],
             "model_seconds": manifest["model_seconds"] if workers == 1 and not ray_address else None,
             "version": __version__,
@@ -108,15 +116,21 @@ def audit(
 
 
 def _read_limits(require: Mapping[str, float], names: list[str]) -> dict[str, float]:
-    for name in require.keys() - {gate.ACCURACY, *names}:
-        raise unknown("name for --require", name, [gate.ACCURACY, *names])
+    for name in require.keys() - {ACCURACY, *names}:
+        raise unknown("name for --require", name, [ACCURACY, *names])
     return {name: check("require", limit, Share) for name, limit in require.items()}
 
 
 def _read_baseline(folder: PathLike, seed: int) -> gate.Outcomes:
-    if (its_seed := audit_folder.read_audit(folder)["seed"]) != seed:
-        raise InputError(f"--baseline {folder} has other cases, for its --random-seed was {its_seed}")
+    _require_same(folder, "seed", "--random-seed", seed)
     return gate.outcomes(Run(folder).records())
+
+
+def _require_same(baseline: PathLike, key: str, flag: str, value: int | None) -> None:
+    """Or else the same model could trip the gate, and a worse one pass it."""
+    if (its_own := audit_folder.read_audit(baseline).get(key)) != value:
+        was = "not set" if its_own is None else its_own
+        raise InputError(f"--baseline {baseline} has other cases, for its {flag} was {was}")
 
 
 def _symmetric(names: Sequence[str], labels: Sequence[str]) -> list[str]:
@@ -131,7 +145,7 @@ def _prepare(kinds: Mapping[str, type[Check]], context: AuditContext) -> tuple[d
     ready, reasons = {}, {name: kind.no_case for name, kind in kinds.items()}
     for name, kind in kinds.items():
         try:
-            ready[name] = kind(context)
+            ready[name] = own_checks.make_check(name, kind, context)
         except (NotApplicable, CannotRun) as error:
             reasons[name] = str(error)
     return ready, reasons
@@ -145,7 +159,6 @@ def _job(
     if model.is_costly:
         room = _CHEAP_CALLS - 1 - _CHEAP_QUERIES * len(recipes)
         cases_per_check = max(1, min(_CHEAP_CASES, room // max(len(checks) - len(recipes), 1)))
-        query_budget = query_budget or _CHEAP_QUERIES
     settings = Settings(query_budget=query_budget, random_seed=context.seed)
     attacks = {
         name: attack_job(model, listing_plan(recipe, settings).fitted(context.examples))

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from textattack_re.core.check import AuditContext, Case, Check, NotApplicable, register_check
 from textattack_re.core.example import Example
+from textattack_re.core.goal import reversed_label
 from textattack_re.edits.roles import exchanged
 from textattack_re.language.relations import marks_only_order, symmetric_labels
 
@@ -14,7 +15,7 @@ class Direction(Check):
     failure = "gives the same answer with head and tail exchanged"
     advice = "Retrain with `train --counterfactual direction`. Name relations that hold both ways with `--symmetric`."
     warn_above, fail_above = 0.1, 0.3
-    needs_entities = True
+    needs_entities = reads_symmetric = True
 
     def __init__(self, context: AuditContext) -> None:
         super().__init__(context)
@@ -28,6 +29,8 @@ class Direction(Check):
             self.assumption += f" Left out as symmetric: {', '.join(sorted(self._symmetric))}."
         if self.no_relation is None:
             self.assumption += " There is no label for no relation, so any other answer passes."
+            if not any(reversed_label(label, self.labels) for label in self.labels):
+                self.advise_a_way_to_decline()
 
     def cases(self, example: Example) -> Iterator[Case]:
         if self.is_related(example) and self._symmetric.isdisjoint(example.labels):

@@ -27,6 +27,7 @@ class NamesOnly(Check):
                 round(guess + (1 - guess) * share, 2) for share in (self.warn_above, self.fail_above)
             )
             self.assumption += f" The thresholds allow for the {guess:.0%} that the commonest label would get right."
+            self.advise_a_way_to_decline()
 
     def cases(self, example: Example) -> Iterator[Case]:
         locked = entity_positions(example)
