@@ -1,13 +1,12 @@
-"""Are the audit's cases right, and are its checks cheap?
+"""Are the audit's cases right?
 
 `draw` writes, for a labeller who is told neither the check nor what it expects, 50 cases of each check on each corpus.
-`score` reads that labeller's answers, one "ID READABLE HOLDS" to a line. `speed` times the checks beside MiniLM.
+`score` reads that labeller's answers, one "ID READABLE HOLDS" to a line.
 """
 
 import hashlib
 import json
 import random
-import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from textattack_re.core.check import CHECKS
 
 CASES = 50
 CONLL04_DEVELOPED_ON = 450  # training sentences
-SEARCHED = 500  # examples that a check which searches is run on
+SEARCHED = {"SemEval": 500, "Wiki80": 1400, "CoNLL04": 500}  # examples that a check which searches is run on
 LISTING = [name for name, check in CHECKS.ours().items() if not check.recipe]
 SEARCHING = [name for name in CHECKS.ours() if name not in LISTING]
 ANSWERS = Path(__file__).with_name("check_validity_answers.txt")
@@ -65,10 +64,9 @@ def sample(folder):
     for case in map(json.loads, (folder / "cases.jsonl").read_text().splitlines()):
         if case["failed"] or case["check"] in LISTING:
             by_check[case["check"]].append(case)
-    for name, cases in sorted(by_check.items()):
-        random.Random(f"{bench.flags.seed} {name}").shuffle(cases)
+    for cases in by_check.values():
         first = {}
-        for case in cases:
+        for case in sorted(cases, key=item_id):  # so that a model trained elsewhere gives nearly the same sample
             first.setdefault(case["index"], case)
         yield from list(first.values())[:CASES]
 
@@ -78,11 +76,11 @@ def item_id(case):
     return hashlib.sha256(content.encode()).hexdigest()[:8]
 
 
-def draw(folder, group, checks, count):
+def draw(folder, group, checks, counts=None):
     for corpus, model, examples in corpora(bench):
         out = folder / f"{corpus}-{group}"
         related = [each for each in examples if each.label != "no_relation"]
-        tre.audit(model, related[:count] if count else examples, out, checks=checks)
+        tre.audit(model, related[: counts[corpus]] if counts else examples, out, checks=checks)
         cases = sorted(sample(out), key=item_id)
         items = [INSTRUCTIONS.format(labels=", ".join(model.labels))]
         for case in cases:
@@ -116,22 +114,11 @@ def score(folder):
         show([title, *names, "cases read"], rows)
 
 
-def speed(folder):
-    train, _, test = bench.semeval()
-    model, out = bench.model("semeval-minilm", train), folder / f"speed-{time.time_ns()}"
-    result = tre.audit(model, test, out, checks=LISTING, num_examples=300)
-    cases = sum(check["cases"] for check in result["checks"].values()) / result["examples"]
-    share = result["model_seconds"] / result["seconds"]
-    show(["cases for each sentence", "share of the time in the model"], [[f"{cases:.1f}", percent(share)]])
-
-
-bench = Bench(__doc__, ["draw", "draw-searches", "score", "speed"], seed={"type": int, "default": 0})
+bench = Bench(__doc__, ["draw", "draw-searches", "score"])
 work = bench.work / "check-validity"
 if "draw" in bench.flags.only:
-    draw(work, "listed", LISTING, None)
+    draw(work, "listed", LISTING)
 if "draw-searches" in bench.flags.only:
     draw(work, "searched", SEARCHING, SEARCHED)
 if "score" in bench.flags.only:
     score(work)
-if "speed" in bench.flags.only:
-    speed(work)
