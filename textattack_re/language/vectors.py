@@ -13,6 +13,7 @@ from tokenizers import Tokenizer, models
 from textattack_re.core.errors import InputError, first_line, log
 from textattack_re.core.files import PathLike, cached, hash_files
 from textattack_re.formats.textfile import TextFile
+from textattack_re.language.networks import quietly
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _MAX_DIMENSIONS = 160  # principal components kept of an embedding table
@@ -81,7 +82,8 @@ def encoder_vectors(name: str = SMALL_ENCODER) -> WordVectors:
 
     def build(folder: Path) -> None:
         log.info("deriving word vectors from %s (once)", name)
-        from transformers import AutoModel, AutoTokenizer
+        with quietly():
+            from transformers import AutoModel, AutoTokenizer
 
         try:
             model, tokenizer = AutoModel.from_pretrained(name), AutoTokenizer.from_pretrained(name)

@@ -12,6 +12,7 @@ import numpy as np
 
 from textattack_re.core.errors import InputError, first_line, import_extra
 from textattack_re.language.context import sentence_model
+from textattack_re.language.networks import quietly
 from textattack_re.language.vectors import encodable
 
 GPT2 = "openai-community/gpt2"
@@ -27,7 +28,8 @@ Checker = Callable[[str], Counter[str]]  # errors by rule
 
 @functools.lru_cache(1)
 def _language_model(name: str, device: str | None) -> tuple[Any, Any]:
-    from transformers import AutoModelForCausalLM, AutoTokenizer
+    with quietly():
+        from transformers import AutoModelForCausalLM, AutoTokenizer
 
     from textattack_re.victims.network import pick_device
 

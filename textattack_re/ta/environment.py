@@ -1,6 +1,5 @@
 """Imports TextAttack without the downloads that it would start, and with the NLTK data that it needs."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +7,7 @@ from unittest.mock import patch
 
 import nltk
 
+from textattack_re.language.networks import quietly
 from textattack_re.language.nltk_data import CORPORA, is_installed, packaged_root, textattack_marker
 
 
@@ -26,7 +26,7 @@ def _import_textattack() -> None:
         marker.parent.mkdir(parents=True, exist_ok=True)
         marker.touch()
     try:
-        with no_nltk_download(), patch.dict(os.environ):
+        with no_nltk_download(), quietly():  # which also undoes its changes to the environment
             import textattack  # noqa: F401
     finally:
         if borrowed:  # plain TextAttack can still fetch its data some other time

@@ -3,13 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoModelForSequenceClassification
-from transformers.utils import cached_file, find_adapter_config_file
-
 from textattack_re.core.errors import InputError, first_line, import_extra
 from textattack_re.core.files import hash_files
+from textattack_re.language.networks import quietly
 from textattack_re.victims import pretrained
 from textattack_re.victims.calls import digest
+
+with quietly():
+    from transformers import AutoModelForSequenceClassification
+    from transformers.utils import cached_file, find_adapter_config_file
 
 
 def is_adapter(name: str) -> bool:

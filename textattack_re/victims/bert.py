@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 import torch
 from torch import nn
-from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from textattack_re.core.errors import ExampleError
 from textattack_re.core.example import Example
 from textattack_re.formats.markers import marker_order
+from textattack_re.language.networks import quietly
 from textattack_re.victims import pretrained
 from textattack_re.victims.network import Network, log_odds_gradient
 from textattack_re.victims.pieces import Pieces
 from textattack_re.victims.window import crop, window
+
+with quietly():
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 _MARKER_SEEDS = "@*#^"  # the four new marker embeddings start as copies of these
 

@@ -7,13 +7,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
-from transformers.cache_utils import DynamicCache
 
 from textattack_re.core.errors import ExampleError
+from textattack_re.language.networks import quietly
 from textattack_re.victims import pretrained
 from textattack_re.victims.network import pick_device
 from textattack_re.victims.prompts import Messages
+
+with quietly():
+    from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM
+    from transformers.cache_utils import DynamicCache
 
 _LABELS_AT_ONCE = 16  # each needs a copy of what the model computed for the prompt
 

@@ -5,12 +5,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import transformers
-from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerFast
-from transformers.models.auto.tokenization_auto import TOKENIZER_MAPPING, get_tokenizer_config
-
 from textattack_re.core.errors import InputError, first_line
 from textattack_re.core.files import hash_files
+from textattack_re.language.networks import quietly
+
+with quietly():
+    import transformers
+    from transformers import AutoConfig, AutoTokenizer, PreTrainedTokenizerFast
+    from transformers.models.auto.tokenization_auto import TOKENIZER_MAPPING, get_tokenizer_config
 
 
 def fetch(

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from textattack_re.core.errors import InputError, reject_unused
+from textattack_re.language.networks import quietly
 from textattack_re.victims.loader import is_a, register_loader
 from textattack_re.victims.marking import check_marking
 from textattack_re.victims.model import Model
@@ -29,7 +30,8 @@ def load(
     device: Any = None,
 ) -> Model:
     """The name or folder of a Hugging Face classifier, of LUKE, or of a LoRA adapter."""
-    import transformers
+    with quietly():
+        import transformers
 
     from textattack_re.victims import adapters, pretrained
     from textattack_re.victims.network import pick_device

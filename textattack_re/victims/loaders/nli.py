@@ -8,6 +8,7 @@ import numpy as np
 from textattack_re.core.errors import ExampleError, InputError, log
 from textattack_re.core.example import Example
 from textattack_re.core.goal import no_relation_label
+from textattack_re.language.networks import quietly
 from textattack_re.language.vectors import encodable
 from textattack_re.victims.calls import Calls, digest
 from textattack_re.victims.hypotheses import hypothesis
@@ -29,7 +30,8 @@ def load(
     device: Any = None,
 ) -> Model:
     """A Hugging Face entailment model, with one hypothesis for each relation."""
-    from transformers import AutoModelForSequenceClassification
+    with quietly():
+        from transformers import AutoModelForSequenceClassification
 
     from textattack_re.victims import pretrained
     from textattack_re.victims.network import pick_device
