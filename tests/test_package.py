@@ -1,3 +1,4 @@
+import importlib.util
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 import textattack_re as tre
 from tests import toys
 from tests.toys import ROOT
+from textattack_re.core.errors import QUIET_TENSORFLOW
 
 PACKAGE = ROOT / "textattack_re"
 
@@ -46,6 +48,18 @@ def test_importing_every_public_name_writes_nothing_and_changes_no_global_state(
     )
     assert python(script, env=os.environ | {"HOME": str(tmp_path)}) == "True False\n"
     assert not list(tmp_path.iterdir())
+
+
+def test_tensorflow_comes_only_when_it_is_needed_and_then_without_noise():
+    if not importlib.util.find_spec("tensorflow_hub"):
+        pytest.skip("the extra `use` is not installed")
+    script = (
+        "import sys; from textattack_re import ta; assert 'tensorflow' not in sys.modules\n"
+        "from textattack_re.measures.text_metrics import import_tensorflow_hub; import_tensorflow_hub()"
+    )
+    plain = {name: value for name, value in os.environ.items() if name not in QUIET_TENSORFLOW}
+    finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=plain)
+    assert (finished.returncode, finished.stderr) == (0, "")
 
 
 def test_the_wheel_holds_every_data_file(tmp_path):

@@ -202,6 +202,12 @@ def test_successes_from_the_evaluation_file_are_flagged(pcnn, tmp_path, caplog):
     assert "come from the evaluation file" in caplog.text
 
 
+def test_an_audit_is_no_extra_data(tmp_path):
+    tre.audit(toys.model, toys.held_out(2), tmp_path / "audit", checks="direction")
+    with pytest.raises(tre.InputError, match="holds an audit"):
+        tre.train(toys.TRAIN, tmp_path / "model", "pcnn", extra_data=[tmp_path / "audit"])
+
+
 def test_two_first_runs_build_a_cache_entry_once(tmp_path):
     script = (
         "import sys, time; from textattack_re.core.files import cached\n"

@@ -99,7 +99,7 @@ def test_all_figures_are_readable_in_a_narrow_window_and_on_paper(study, audit, 
 
 def test_the_audit_opens_with_its_conclusion_and_each_figure_leads_to_its_cases(audit, page):
     visit(page, audit)
-    assert "fails 1 of the 1 check" in page.inner_text(".conclusion")
+    assert "fails the one check" in page.inner_text(".conclusion")
     assert "The gate does not hold" in page.inner_text("#gate")
     assert "The data has no dates." in page.inner_text("#glance")
     assert page.locator(".bar").bounding_box()["width"] == pytest.approx(

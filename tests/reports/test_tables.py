@@ -113,10 +113,7 @@ def test_a_rate_that_is_not_final_says_so_and_enters_no_test(cli, tmp_path):
 
 
 def test_an_audit_is_not_taken_for_a_run(study, tmp_path):
-    class Nothing(tre.Check):
-        pass
-
-    tre.audit(fooled(), DATA, tmp_path / "audit", checks=[Nothing])
+    tre.audit(fooled(), DATA, tmp_path / "audit", checks="formatting")
     with pytest.raises(tre.InputError, match="holds an audit and no attack"):
         report(tmp_path)
     shutil.copytree(study / "weak", tmp_path / "weak")

@@ -9,7 +9,7 @@ import sys
 from importlib import import_module
 
 from textattack_re.cli.show import printable
-from textattack_re.core.errors import ExampleError, InputError, log, on_command_line
+from textattack_re.core.errors import QUIET_TENSORFLOW, ExampleError, InputError, log, on_command_line
 from textattack_re.version import __version__
 
 
@@ -37,8 +37,7 @@ class _AsText(logging.Formatter):
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    os.environ.setdefault("USE_TF", "0")  # transformers would import TensorFlow, which is slow and noisy
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.update(QUIET_TENSORFLOW | os.environ)
     handler, level = logging.StreamHandler(), log.level
     handler.setFormatter(_AsText())
     log.addHandler(handler)

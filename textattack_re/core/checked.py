@@ -57,7 +57,7 @@ def arguments_of(
 
 def check(name: str, value: Any, hint: Any) -> Any:
     """The value, as a plain Python one if it came from numpy or an iterator."""
-    if isinstance(value, str) and not value and os.PathLike in map(get_origin, _choices(hint)):
+    if isinstance(value, str) and not value and any(get_origin(each) is os.PathLike for each in _choices(hint)):
         raise InputError(f"{flag(name)} is empty")  # an unset shell variable must not switch anything off
     try:
         return _convert(value, hint)

@@ -9,6 +9,8 @@ from types import ModuleType
 
 log = logging.getLogger("textattack_re")
 on_command_line = ContextVar("on_command_line", default=False)
+# Transformers would import TensorFlow, which is slow and noisy. Its note on oneDNN ignores the log level.
+QUIET_TENSORFLOW = {"USE_TF": "0", "TF_CPP_MIN_LOG_LEVEL": "3", "TF_ENABLE_ONEDNN_OPTS": "0"}
 
 _FLAG = re.compile(r"(?<![^\s(])--([a-z]+(?:-[a-z]+)*)(?![\w./])")
 _OTHER_ARGUMENTS = {"model-batch-size": "batch_size", "no-text-metrics": "text_metrics=False"}

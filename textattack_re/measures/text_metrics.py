@@ -2,15 +2,18 @@
 
 import functools
 import math
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
-from textattack_re.core.errors import InputError, first_line, import_extra
+from textattack_re.core.errors import QUIET_TENSORFLOW, InputError, first_line, import_extra
 from textattack_re.language.context import sentence_model
 from textattack_re.language.networks import quietly
 from textattack_re.language.vectors import encodable
@@ -63,6 +66,11 @@ def perplexities(texts: Sequence[str], name: str = GPT2, device: str | None = No
     return found
 
 
+def import_tensorflow_hub() -> ModuleType:
+    with quietly(), patch.dict(os.environ, QUIET_TENSORFLOW | os.environ):
+        return import_extra("tensorflow_hub", "use")
+
+
 @functools.lru_cache(2)
 def sentence_encoder(name: str) -> tuple[str, Callable[[Sequence[str]], np.ndarray]]:
     """A URL or a SavedModel folder goes to TensorFlow Hub, as the Universal Sentence Encoder needs."""
@@ -71,7 +79,7 @@ def sentence_encoder(name: str) -> tuple[str, Callable[[Sequence[str]], np.ndarr
         return name.rstrip("/").rpartition("/")[2], lambda texts: sentence_model(name).encode(
             list(map(encodable, texts)), show_progress_bar=False
         )
-    hub = import_extra("tensorflow_hub", "use")
+    hub = import_tensorflow_hub()
     try:
         saved = hub.load(name)
     except Exception as error:

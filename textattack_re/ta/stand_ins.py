@@ -17,7 +17,7 @@ from textattack.shared import WordEmbedding
 from textattack.shared.utils import words_from_text
 from textattack.transformations.word_swaps import word_swap_homoglyph_swap
 
-from textattack_re.core.errors import InputError, import_extra
+from textattack_re.core.errors import InputError
 from textattack_re.core.files import package_folder
 from textattack_re.core.settings import Settings
 from textattack_re.formats.markers import OURS
@@ -25,7 +25,7 @@ from textattack_re.language.lexicon import CLASS_OF_TAG
 from textattack_re.language.nltk_data import is_installed
 from textattack_re.language.tagging import NLTK_TAGGER, tag
 from textattack_re.language.vectors import read_vector_file
-from textattack_re.measures.text_metrics import sentence_encoder
+from textattack_re.measures.text_metrics import import_tensorflow_hub, sentence_encoder
 
 VECTORS, ENCODER = "word vectors", "sentence encoder"
 _HOMOGLYPHS = package_folder("textattack") / "shared" / "intentional_homoglyphs.txt"
@@ -115,7 +115,7 @@ def stand_ins(recipe: ModuleType, settings: Settings) -> Iterator[list[str]]:
                 )
         elif hasattr(recipe, "UniversalSentenceEncoder"):
             try:
-                import_extra("tensorflow_hub", "use")
+                import_tensorflow_hub()
             except InputError as error:
                 raise InputError(
                     f"it lacks the Universal Sentence Encoder: {error}, or pass --sentence-encoder"

@@ -37,7 +37,9 @@ def extra_examples(
     """From data files, and the successes of run folders."""
     extra: list[Example] = []
     for source in sources:
-        if Path(source, run_folder.MANIFEST).exists():
+        if manifest := run_folder.read_manifest(Path(source)):
+            if run_folder.is_audit(manifest):
+                raise InputError(f"{source} holds an audit; to train against its checks, use --counterfactual")
             added = _successes(source, training, dev)
         else:
             census(dataset := Dataset(source), labels)
