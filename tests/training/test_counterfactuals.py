@@ -14,6 +14,7 @@ from textattack_re.edits.counterfactuals.mixture import Mixture
 from textattack_re.formats.markers import mark
 from textattack_re.language.words import NEGATIONS, STOP_WORDS
 from textattack_re.measures.wordings import all_wordings
+from textattack_re.training.counterfactual import Counterfactual
 from textattack_re.training.loop import Trainer
 
 CAUSE, EFFECT = "Cause-Effect(e1,e2)", "Cause-Effect(e2,e1)"
@@ -104,6 +105,7 @@ def typed(label, head, tail):
     return replace(example, head=example.head._replace(type=head), tail=example.tail._replace(type=tail))
 
 
+ONE_WAY = sentence("The ⟦tea⟧ went into the ⟪cup⟫.", "Entity-Destination(e1,e2)")
 FAMILY = [typed("parent", "P", "P"), typed("child", "P", "P"), typed("works", "P", "O"), typed("none", "P", "O")]
 
 
@@ -111,6 +113,8 @@ FAMILY = [typed("parent", "P", "P"), typed("child", "P", "P"), typed("works", "P
     ("examples", "options", "labels"),
     [
         (DIRECTED, {}, [(EFFECT,)]),
+        ([*DIRECTED, ONE_WAY], {"use": "rows"}, [(EFFECT,)]),
+        ([ONE_WAY, *DIRECTED], {}, []),
         (FAMILY, {}, [("child", "none")]),
         (FAMILY, {"use": "rows"}, []),
         ([FAMILY[2], *FAMILY], {"use": "rows"}, [("none",)]),
@@ -123,6 +127,14 @@ def test_exchanged_roles_get_only_labels_that_can_be_right(examples, options, la
     assert [case.labels for case in cases("direction", examples, **options)] == labels
 
 
+@pytest.mark.parametrize(("unrelated", "repeated"), [(1, []), (3, DIRECTED[:2])])
+def test_related_pairs_are_shown_again_where_most_are_unrelated(tmp_path, monkeypatch, unrelated, repeated):
+    shown, mean_loss = [], Counterfactual.mean_loss
+    monkeypatch.setattr(Counterfactual, "mean_loss", lambda self, cases: shown.extend(cases) or mean_loss(self, cases))
+    tre.train(DIRECTED[:2] + DIRECTED[2:] * unrelated, tmp_path / "m", "pcnn", counterfactual="negation", num_epochs=1)
+    assert shown and [each for each in DIRECTED if each in shown] == repeated
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
@@ -130,6 +142,7 @@ def test_exchanged_roles_get_only_labels_that_can_be_right(examples, options, la
         (["--counterfactual", "typos"], "choose from: asides, co-occurrence"),
         (["--counterfactual", "--symmetric", "wed"], "unknown symmetric label 'wed'"),
         (["--symmetric", "founded"], "without --counterfactual"),
+        (["--counterfactual", "names", "--symmetric", "founded"], "without the counterfactual direction"),
     ],
 )
 @pytest.mark.parametrize("command", [["train", "--arch", "pcnn"], ["augment"]])

@@ -56,9 +56,10 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if not args.dev:
+    if args.dev is None:
         reject_unused("without --dev", dev_split=args.dev_split)
-    data, dev = flags.open_data(args), args.dev and flags.open_data(args, args.dev, split=args.dev_split)
+    data = flags.open_data(args)
+    dev = None if args.dev is None else flags.open_data(args, args.dev, split=args.dev_split)
     textattack_re.train(
         data, args.out, args.arch, dev=dev, **flags.given(args, *_OPTIONS), **counterfactual_options(args)
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from textattack_re.core.progress import track
 from textattack_re.defense.graph import Graph
 from textattack_re.language.words import STOP_WORDS
 
@@ -88,7 +89,7 @@ class _Merger:
 
     def sweep(self) -> bool:
         """Merge until the queue is empty. A merge can make another worthwhile unseen, so sweeps repeat."""
-        for key, cluster in self.clusters.items():
+        for key, cluster in track(self.clusters.items(), "valuing merges"):
             self.offer(key, (other for other in cluster.neighbours if other > key))
         any_merge = bool(self.heap)
         while self.heap:

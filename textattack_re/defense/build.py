@@ -49,7 +49,6 @@ def build(data: Dataset, sources: Sequence[Links], options: Options, vocabulary_
             gamma, link_weight = _TYPO_GAMMA, (1 / gamma - 1) / (1 / _TYPO_GAMMA - 1)
 
     found = census(data, labelled=False)
-    log.info("linking words")
     leave_out = textfooler_stop_words() if options.exclude_stop_words else ()
     graph = build_graph(count_uses(data), vocabulary_size, replacements, has_typos, leave_out, link_weight)
     log.info("clustering %s words", f"{len(graph.words):,}")

@@ -8,6 +8,7 @@ import numpy as np
 from wordfreq import get_frequency_dict
 
 from textattack_re.core.example import Example
+from textattack_re.core.progress import track
 from textattack_re.edits.protection import editable_positions
 from textattack_re.edits.typos import all_typos, never_typed, takes_typos
 from textattack_re.language import lexicon
@@ -47,7 +48,7 @@ def build_graph(
     """`link_weight` says how much instability under `links` counts, beside instability under typos."""
     weights: dict[tuple[str, str], float] = defaultdict(float)
     general = [item for item in get_frequency_dict("en").items() if is_plain(item[0])][:size]
-    for word, frequency in general:
+    for word, frequency in track(general, "listing words"):
         for word_tag, share in _likely_tags(word).items() if links else [("", 1.0)]:
             weights[word, word_tag] += _GENERAL_SHARE * frequency * share
     total = uses.total()
@@ -58,7 +59,9 @@ def build_graph(
     for (word, _), weight in weights.items():
         frequencies[word] += weight
     targets = {
-        use: [w for w in links(*use) if w not in leave_out] for use in weights if links and use[0] not in leave_out
+        use: [w for w in links(*use) if w not in leave_out]
+        for use in track(weights, "linking words")
+        if links and use[0] not in leave_out
     }
     rarest = _RARE_SHARE * min(frequencies.values(), default=1.0)
     for word in (word for found in targets.values() for word in found):
@@ -93,7 +96,7 @@ def _typo_reach(words: Sequence[str]) -> dict[int, list[int]]:
         if takes_typos(word):
             groups[word[0], word[-1]].append(number)
     reach, excluded = {}, never_typed()
-    for members in groups.values():
+    for members in track(groups.values(), "linking typos"):
         owner = {words[number]: number for number in members}
         for number in members:  # commonest first, so the first to claim a string owns it
             reach[number] = sorted(

@@ -26,6 +26,8 @@ class Counterfactual(Objective):
         super().__init__(network, examples, clusters)
         self._mixture, self._turn, self._step = mixture, -1, 0
         self._cases: list[list[Example]] = []
+        unrelated = sum(mixture.no_relation in example.labels for example in examples)
+        self._repeats_related = 2 * unrelated > len(examples)
         if (usual := median(Counter(example.label for example in examples).values())) < _FEW:
             log.warning("with about %d examples of each label, counterfactuals can cost much accuracy; check it", usual)
 
@@ -38,6 +40,8 @@ class Counterfactual(Objective):
     def loss(self, batch: Sequence[int], rng: random.Random) -> torch.Tensor:
         drawn = (self._cases[number] for number in batch)
         cases = self.readable([its_own[self._step % len(its_own)] for its_own in drawn if its_own])
+        if self._repeats_related:  # where most pairs are unrelated already, yet more of them would cost recall
+            cases += [self.examples[i] for i in batch if self._mixture.no_relation not in self.examples[i].labels]
         if not cases:
             return torch.zeros((), device=next(self.network.parameters()).device)
         return _WEIGHT * len(cases) / len(batch) * self.mean_loss(cases)

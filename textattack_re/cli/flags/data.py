@@ -50,4 +50,4 @@ def open_data(flags: Namespace, source: str | None = None, **overrides: Any) -> 
     options = given(flags, *DATA) | overrides
     if (flags.negatives or "").isdecimal() and int(flags.negatives) > 0:
         options.setdefault("random_seed", getattr(flags, "random_seed", None))
-    return Dataset(source or flags.data, **options)
+    return Dataset(flags.data if source is None else source, **options)

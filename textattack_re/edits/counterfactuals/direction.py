@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from textattack_re.core.check import NotApplicable
 from textattack_re.core.example import Example
-from textattack_re.core.goal import reversed_label
+from textattack_re.core.goal import reversed_label, undirected
 from textattack_re.edits.counterfactuals.kind import Context, Kind, register_kind
 from textattack_re.edits.roles import exchanged
 from textattack_re.language.relations import symmetric_labels
@@ -25,8 +25,9 @@ class Direction(Kind):
         relations = set(context.labels) - {self.no_relation}
         if relations <= self._symmetric:
             raise NotApplicable("No relation has a direction.")
-        self._opposites = {label: other for label in relations if (other := reversed_label(label, context.labels))}
-        self._spells_directions = relations <= {*self._opposites, *self._symmetric}
+        directed = relations - self._symmetric
+        self._opposites = {label: reversed_label(label, context.labels) for label in directed}
+        self._spells_directions = all(undirected(label) != label for label in directed)
         self._between_types: dict[tuple[str | None, ...], set[str]] = defaultdict(set)
         for example in context.examples:
             self._between_types[_types(example)].update(example.labels)
@@ -42,7 +43,7 @@ class Direction(Kind):
     def _labels_after(self, case: Example) -> list[str]:
         """Several, where all that is known is that the old answer is now wrong: "parent" may turn into "child"."""
         if self._spells_directions:
-            return [label if label in self._symmetric else self._opposites.get(label, label) for label in case.labels]
+            return list(filter(None, (self._opposites.get(label, label) for label in case.labels)))
         if not self.is_related(case):  # the other way round, the pair may be related
             return []
         if mutual := [label for label in case.labels if label in self._symmetric]:

@@ -21,6 +21,8 @@ def kinds_named(choice: Choice, symmetric: Sequence[str], no_relation: str | Non
     names = [] if isinstance(choice, bool) else [choice] if isinstance(choice, str) else sorted(set(choice))
     for name in names:
         KINDS.get(name)
+    if names and "direction" not in names:
+        reject_unused("without the counterfactual direction", symmetric=symmetric)
     return names
 
 
@@ -43,7 +45,7 @@ class Mixture:
                 raise unknown("symmetric label", name, labels)
         mutual = [label for label in labels if label in symmetric or undirected(label) in symmetric]
         context = Context(examples, labels, no_relation_label(labels, no_relation), mutual, seed, use)
-        self._seed = seed
+        self._seed, self.no_relation = seed, context.no_relation
         self.kinds: dict[str, Kind] = {}
         for name in names or KINDS.all():
             try:
