@@ -18,6 +18,13 @@ VICTIMS = {
     "semeval-minilm": {"arch": "bert-entity", "base": MINILM, "num_epochs": 2},
     "conll04-minilm": {"arch": "bert-entity", "base": MINILM, "num_epochs": 2},
 }
+TRIVIAL = """
+class Trivial:
+    labels = {labels!r}
+    def __call__(self, examples):
+        return [[0.9, 0.1]] * len(examples)
+model = Trivial()
+"""
 HIDE_EVERYTHING = tre.Clusters([], [], typos=True, settings={"against": []})  # every word is unknown, and so masked
 
 

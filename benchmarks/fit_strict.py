@@ -20,7 +20,7 @@ from textattack_re.formats.tokenize import from_text
 from textattack_re.language.phrases import is_fixed
 
 SHORTLIST, SHORTLIST_ODDS, KEEP = 10, -1.6, 8
-PER_WORD = 2.35  # the threshold aims a little above the 2 that are required
+PER_WORD = 2.35  # candidates that the threshold leaves, on average
 
 
 class Word(NamedTuple):

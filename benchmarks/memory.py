@@ -5,17 +5,10 @@ import tempfile
 from itertools import chain, cycle, islice
 from pathlib import Path
 
-from common import Bench, measured, show
+from common import TRIVIAL, Bench, measured, show
 
 import textattack_re as tre
 
-TRIVIAL = """
-class Trivial:
-    labels = ["right", "wrong"]
-    def __call__(self, examples):
-        return [[0.9, 0.1]] * len(examples)
-model = Trivial()
-"""
 RECIPES = {
     "re-fast": [],
     "re-typo": [],
@@ -41,7 +34,7 @@ def main():
     bench = Bench(__doc__, tuple(RECIPES))
     examples = [*tre.Dataset(bench.dev), *tre.Dataset(bench.train)]
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "model.py").write_text(TRIVIAL)
+        Path(folder, "model.py").write_text(TRIVIAL.format(labels=["right", "wrong"]))
         files = [Path(folder, f"{count}-{length}.jsonl") for count, length in SIZES]
         for file, size in zip(files, SIZES, strict=True):
             write_sentences(examples, file, *size)

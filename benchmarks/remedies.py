@@ -89,7 +89,7 @@ def defences(bench, name, data, counts, cap, **options):
 
 
 def pcnn(bench):
-    defences(bench, "semeval", bench.semeval()[0], (500, 300, 100), 1000)
+    defences(bench, "semeval", bench.semeval()[0], (1000, 300, 300), 1000)
 
 
 def minilm(bench):

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from common import Bench, measured, percent, show
+from common import TRIVIAL, Bench, measured, percent, show
 
 import textattack_re as tre
 from textattack_re import ta
@@ -16,14 +16,6 @@ from textattack_re.ta.environment import no_nltk_download
 
 # isort: split
 import textattack
-
-TRIVIAL = """
-class Trivial:
-    labels = {labels!r}
-    def __call__(self, examples):
-        return [[0.9, 0.1]] * len(examples)
-model = Trivial()
-"""
 
 
 class Constant:

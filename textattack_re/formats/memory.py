@@ -60,6 +60,8 @@ class InMemory(Container):
 
 
 def _load_hugging_face(name: str) -> Any:
+    if not name:
+        raise InputError("the data's name is empty")
     import datasets
 
     try:
