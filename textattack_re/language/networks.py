@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 from typing import Any
-from unittest.mock import patch
 
 from textattack_re.core.errors import InputError, first_line
 
@@ -32,6 +31,8 @@ def chosen_device() -> str:
 @contextmanager
 def quietly() -> Iterator[None]:
     """For imports: transformers brings in TensorFlow where that is installed, and it and peft then talk at length."""
+    from unittest.mock import patch  # slow to import
+
     with warnings.catch_warnings(action="ignore"), patch.dict(os.environ, {"USE_TF": "0", **os.environ}):
         yield
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rapidfuzz.distance import DamerauLevenshtein
 
 from textattack_re.core.errors import InputError, first_line
 from textattack_re.core.example import Example
@@ -85,6 +84,8 @@ def out_of_scope(original: Example, edited: Example) -> str | None:
 
 
 def _is_typo(old: str, new: str) -> bool:
+    from rapidfuzz.distance import DamerauLevenshtein
+
     if old == new or not any(map(str.isalpha, old)) or DamerauLevenshtein.distance(old, new) > _TYPO_DISTANCE:
         return False
     return not all(_is_word(word) for word in new.split() if word not in old.split())
