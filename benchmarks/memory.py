@@ -15,6 +15,10 @@ RECIPES = {
     "jiang-nvjr": [],
     "re-hard-label": [],
     "re-entity-swap": [],
+    "re-slip": [],
+    "re-aside": [],
+    "re-names": [],
+    "re-recombine": [],
     "re-worst-case": ["--query-budget", 300],
 }
 SIZES = ((600, 30), (6000, 30), (300, 100))

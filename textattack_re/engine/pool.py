@@ -14,7 +14,7 @@ from textattack_re.core.protocols import Scorer
 from textattack_re.core.record import MODEL_RAISED, Record
 
 MAX_OPEN = 256  # sessions at work
-_MAX_HELD = 96 << 20  # bytes that they may hold between them
+_MAX_HELD = 56 << 20  # bytes that they may hold between them
 _FIRST_OPEN = 8  # the limit then grows as sessions end, so that the first records come within seconds
 _WINDOW = 4  # times as many may have been started and not handed on; this bounds the work that a kill loses
 _ROUND_BATCHES = 4  # enough for sorting by length to remove most padding
