@@ -72,6 +72,12 @@ def test_rates_verdicts_and_files_agree(tmp_path):
     assert "50.0%" in (tmp_path / "summary.md").read_text()
 
 
+@pytest.mark.parametrize(("count", "is_unsure"), [(2, True), (40, False)])
+def test_a_pass_on_few_cases_is_called_unsure(tmp_path, count, is_unsure):
+    conclusion = tre.audit(reader(), DATA[:count], tmp_path, checks=[Denial])["conclusion"]
+    assert ("There are too few cases to be sure of Denial." in conclusion) == is_unsure
+
+
 @pytest.mark.parametrize(("blind", "verdict"), [(0, "pass"), (2, "pass"), (4, "warn"), (20, "fail")])
 def test_verdicts_follow_the_thresholds(tmp_path, blind, verdict):
     result = tre.audit(reader(lambda e: number(e) < blind), DATA, tmp_path, checks=[Denial])

@@ -33,6 +33,8 @@ def conclude(audit: Mapping[str, Any]) -> list[str]:
         sentences.append(f"It is weak on {_listed(weak)}.")
     if named[PASS]:
         sentences.append(f"It passes {_listed(named[PASS])}.")
+    if unsure := [name for name in named[PASS] if checks[name]["interval"][1] > checks[name]["thresholds"][FAIL]]:
+        sentences.append(f"There are too few cases to be sure of {_listed(unsure)}.")
     if applied and named[NOT_APPLICABLE]:
         sentences.append(f"Not applicable here: {_listed(named[NOT_APPLICABLE])}.")
     if not audit["final"]:
