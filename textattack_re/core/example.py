@@ -143,7 +143,7 @@ class Example:
         tokens = list(self.tokens)
         for start, end, new, gaps in edits:
             if len(new) != end - start or gaps:
-                return self._resized(sorted(edits, key=lambda edit: edit[:2]))
+                return self._resized(in_order(edits))
             tokens[start:end] = new
         return self.with_tokens(tokens)
 
@@ -211,6 +211,11 @@ def _opens(tokens: Sequence[str], gaps: Sequence[str], position: int) -> bool:
     """Whether a token is an opening bracket or quote."""
     is_plain_quote = tokens[position] in ('"', "'") and (position == 0 or bool(gaps[position]))
     return is_plain_quote or tokens[position] in _OPENING
+
+
+def in_order(edits: Iterable[Edit]) -> EditSet:
+    """By their spans alone, so that insertions at one place keep their order."""
+    return tuple(sorted(edits, key=lambda edit: edit[:2]))
 
 
 def overlap(edits: Sequence[Edit]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from textattack_re.core.checked import check
 from textattack_re.core.errors import InputError
-from textattack_re.core.example import Edit, EditSet
+from textattack_re.core.example import Edit, EditSet, in_order
 from textattack_re.core.problem import NO_CANDIDATES, Problem, Steps
 from textattack_re.core.registry import IN_FILE, Registry, is_ours, load_from_file
 
@@ -37,16 +37,16 @@ class Search:
         try:
             batch = next(steps)
             while True:
-                batch = steps.send((yield [self._in_order(edits, listed) for edits in batch]))
+                batch = steps.send((yield [self._checked(edits, listed) for edits in batch]))
         except StopIteration as stop:
             return stop.value if isinstance(stop.value, str) else NO_CANDIDATES
 
-    def _in_order(self, edits: EditSet, listed: set[Edit]) -> EditSet:
+    def _checked(self, edits: EditSet, listed: set[Edit]) -> EditSet:
         if not isinstance(edits, tuple | list) or not all(isinstance(edit, Edit) and edit in listed for edit in edits):
             raise InputError(
                 f"the search {self.name} gave {edits!r:.80}, and a candidate is a tuple of edits from `problem.sites`"
             )
-        return tuple(sorted(edits, key=lambda edit: edit[:2]))
+        return in_order(edits)
 
     @property
     def description(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from textattack_re.core.edits import Edits
-from textattack_re.core.example import Edit, Entity, Example, Sites, overlap
+from textattack_re.core.example import Edit, Entity, Example, Sites, in_order, overlap
 from textattack_re.edits.protection import is_placeholder
 from textattack_re.language import lexicon
 from textattack_re.language.abbreviations import article_of
@@ -26,7 +26,7 @@ def renamed(example: Example, rng: random.Random) -> Example | None:
         for name in _names(sentence, entity, rng)[:1]:
             new = _renaming(sentence, entity, name)
             is_taken = any(set(name) & set(edit.new) for edit in edits)
-            if not is_taken and not overlap(sorted(edits + new, key=lambda edit: edit[:2])):
+            if not is_taken and not overlap(in_order(edits + new)):
                 edits += new
     return example.apply(edits) if edits else None
 

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from textattack_re.core.example import Edit, EditSet
+from textattack_re.core.example import Edit, EditSet, in_order
 from textattack_re.core.goal import Scores
 from textattack_re.core.problem import HOPELESS, SUCCEEDED, Problem, Steps
 from textattack_re.core.search import register_search
@@ -48,4 +48,4 @@ def hard_label(problem: Problem) -> Steps:
 
 
 def _succeeds(edits: list[Edit]) -> Generator[list[EditSet], Scores, bool]:
-    return bool((yield [tuple(sorted(edits, key=lambda edit: edit[:2]))]).success[0])
+    return bool((yield [in_order(edits)]).success[0])

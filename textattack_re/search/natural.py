@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textattack_re.core.example import Edit, EditSet
+from textattack_re.core.example import Edit, in_order
 from textattack_re.core.problem import HOPELESS, NO_CANDIDATES, SUCCEEDED, Problem, Steps
 from textattack_re.core.search import register_search
 
@@ -82,13 +82,9 @@ def natural(problem: Problem) -> Steps:
     for _ in range(_ROUNDS):
         if not (proposals := combiner.propose(-np.log(chances + _FLOOR))):
             return NO_CANDIDATES
-        scores = yield [_in_order([edits[i] for i in each]) for each in proposals]
+        scores = yield [in_order(edits[i] for i in each) for each in proposals]
         if scores.success.any():
             return SUCCEEDED
         refused = sorted({i for row in np.flatnonzero(np.isinf(scores.margin)) for i in proposals[row]})
         chances[refused] = validity_of_edits(problem.example, [edits[i] for i in refused])
     return HOPELESS
-
-
-def _in_order(edits: list[Edit]) -> EditSet:
-    return tuple(sorted(edits, key=lambda edit: edit[:2]))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from textattack_re.core.example import Edit, Example
+from textattack_re.core.example import Edit, Example, in_order
 from textattack_re.formats.documents.layout import Layout
 from textattack_re.formats.names import Span
 
@@ -42,7 +42,7 @@ class Revision:
                 left, right = layout.characters((start, end))
                 pieces += [text[done:left], sentence.text]
                 self._place(sentence, left, right)
-                self._trace(start, end, sorted(by_sentence[number], key=lambda edit: edit[:2]))
+                self._trace(start, end, in_order(by_sentence[number]))
                 done = right
         self.text = "".join(pieces) + text[done:]
 
